@@ -67,12 +67,19 @@ SELECT load();
 DELETE FROM erp_history.t WHERE id = 7 AND _valid_to IS NULL;
 SELECT load();
 
--- Losing the cache, or part of it, costs one full read.
-DELETE FROM erp_staging."table_1$seen" WHERE c1 = 8;
+-- Losing the cache costs one full read.
 DELETE FROM src.t WHERE id = 8;
+TRUNCATE drift.stored_slice;
 SELECT load();
-DROP TABLE erp_staging."table_1$seen";
 SELECT load();
+
+-- Through postgres_fdw, one transaction can write a row before a load and again after it.
+CREATE FOREIGN TABLE remote_t (id int, v text) SERVER loopback OPTIONS (schema_name 'aside', table_name 'twin');
+BEGIN;
+UPDATE remote_t SET v = 'before' WHERE id = 10;
+SELECT message FROM drift.load('erp');
+UPDATE remote_t SET v = 'after' WHERE id = 10;
+COMMIT;
 SELECT load();
 
 -- A new row with the key of one that would be spared, or with no key, is a bad row as ever.
@@ -103,25 +110,58 @@ INSERT INTO src.merged VALUES (1, 1);
 SELECT load('merged');
 SELECT drift.set_table('erp', 'merged', skip_unchanged => false);
 SELECT load('merged');
-SELECT to_regclass('erp_staging."table_2$seen"');
+SELECT DISTINCT table_id FROM drift.stored_slice;
 
--- A view, a table without a key, row security and a type that may print otherwise are always read whole.
+-- A table of several slices, with a gap, and a key that is converted.
+CREATE TABLE src.long (name text, day date, v char(900), PRIMARY KEY (name, day)) WITH (fillfactor = 10, autovacuum_enabled = off);
+INSERT INTO src.long SELECT CASE g WHEN 1 THEN 'NULL' ELSE '{"a\, ' || g END, date '2024-01-01' + g % 3, 'v' FROM generate_series(1, 4200) g;
+DELETE FROM src.long WHERE ctid BETWEEN '(1024,0)' AND '(2100,0)';
+SELECT status FROM drift.refresh('erp');
+SELECT status FROM drift.track('erp', 'long'), drift.set_column('erp', 'long', 'day', target_type => 'text');
+SELECT load('long');
+SELECT id >> 32 AS pages, length(stamps) / 4 AS rows FROM drift.stored_slice WHERE table_id = 3 ORDER BY 1;
+DELETE FROM src.long WHERE name = 'NULL' OR ctid > '(4096,0)';
+UPDATE src.long SET v = 'new' WHERE name LIKE '%500';
+SELECT load('long');
+SELECT load('long');
+
+-- When much of a large table has changed, a full read is quicker.
+CREATE TABLE src.busy AS SELECT g AS id, 0 AS v FROM generate_series(1, 20000) g;
+SELECT status FROM drift.refresh('erp');
+SELECT status FROM drift.track('erp', 'busy', '{id}');
+SELECT load('busy');
+UPDATE src.busy SET v = 1 WHERE id > 5000;
+SELECT load('busy');
+UPDATE src.busy SET v = 2 WHERE id <= 5000;
+SELECT load('busy');
+SELECT drift.untrack('erp', 'busy'), drift.untrack('erp', 'long');
+SELECT DISTINCT table_id FROM drift.stored_slice;
+
+-- A view, a table without a key, row security, a type that may print otherwise and an array in the key
+-- mean a full read every time.
 CREATE VIEW src.a AS TABLE src.merged;
 CREATE TABLE src.b AS TABLE src.merged;
 CREATE TABLE src.c AS TABLE src.merged;
 ALTER TABLE src.c ENABLE ROW LEVEL SECURITY;
 CREATE TABLE src.d AS SELECT 1 AS id, 'src.c'::regclass AS v;
+CREATE TABLE src.e AS VALUES ('{1}'::int[]), ('{1,2}');
+ALTER TABLE src.e RENAME column1 TO id;
 SELECT status FROM drift.refresh('erp');
-SELECT DISTINCT status FROM unnest('{a,b,c,d}'::text[]) n, drift.track('erp', n, CASE WHEN n <> 'b' THEN '{id}'::text[] END);
-SELECT count(load(n)) FROM unnest('{a,b,c,d}'::text[]) n;
-SELECT load(n) FROM unnest('{a,b,c,d}'::text[]) n;
+SELECT DISTINCT status FROM unnest('{a,b,c,d,e}'::text[]) n, drift.track('erp', n, CASE WHEN n <> 'b' THEN '{id}'::text[] END);
+SELECT count(load(n)) FROM unnest('{a,b,c,d,e}'::text[]) n;
+SELECT load(n) FROM unnest('{a,b,c,d,e}'::text[]) n;
 
--- So is a table of which the source grants only some columns, since that leaves xmin out.
+-- So does a source that will not scan a range of pages.
+ALTER DATABASE regress_drift SET enable_tidscan = off;
+SELECT postgres_fdw_disconnect_all(), drift.set_table('erp', 'merged', skip_unchanged => true);
+SELECT load('merged') FROM generate_series(1, 2);
+ALTER DATABASE regress_drift RESET enable_tidscan;
+
+-- And a table of which the source grants only some columns, since that leaves xmin out.
 CREATE ROLE regress_partial LOGIN;
 GRANT USAGE ON SCHEMA src TO regress_partial;
 GRANT SELECT (id, v) ON src.merged TO regress_partial;
 ALTER USER MAPPING FOR PUBLIC SERVER loopback OPTIONS (SET user 'regress_partial');
-SELECT drift.set_table('erp', 'merged', skip_unchanged => true);
-SELECT load('merged');
+SELECT load('merged') FROM generate_series(1, 2);
 DROP OWNED BY regress_partial;
 DROP ROLE regress_partial;

@@ -167,6 +167,18 @@ CREATE TABLE drift.stored_archive (
     PRIMARY KEY (archive_schema, archive_name)
 );
 
+-- A cache, so neither logged nor dumped. It is written too often to be worth compressing.
+CREATE UNLOGGED TABLE drift.stored_slice (
+    table_id bigint NOT NULL,
+    id bigint NOT NULL,
+    places bytea NOT NULL,
+    stamps bytea NOT NULL,
+    keys text[] NOT NULL,
+    PRIMARY KEY (table_id, id)
+);
+ALTER TABLE drift.stored_slice
+    ALTER places SET STORAGE EXTERNAL, ALTER stamps SET STORAGE EXTERNAL, ALTER keys SET STORAGE EXTERNAL;
+
 CREATE SEQUENCE drift.load_id;
 
 SELECT pg_catalog.pg_extension_config_dump('drift.stored_source', '');

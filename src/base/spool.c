@@ -2,13 +2,21 @@
 #include "postgres.h"
 
 #include "access/detoast.h"
+#include "executor/tuptable.h"
 #include "miscadmin.h"
+#include "port/pg_bitutils.h"
 
 #include "base/compat.h"
 #include "base/spool.h"
 
 /* A load has several spools, and a temporary file is as quick as memory that is new. */
 #define MOST_KILOBYTES 8192
+
+static Tuplestorestate *
+create_store(void)
+{
+	return tuplestore_begin_heap(false, false, Min(work_mem, MOST_KILOBYTES));
+}
 
 Spool *
 spool_create(const char *name, int columns)
@@ -17,7 +25,7 @@ spool_create(const char *name, int columns)
 
 	spool->name = name;
 	spool->layout = CreateTemplateTupleDesc(columns);
-	spool->rows = tuplestore_begin_heap(false, false, Min(work_mem, MOST_KILOBYTES));
+	spool->rows = create_store();
 	return spool;
 }
 
@@ -27,17 +35,56 @@ spool_define(Spool *spool, int index, const char *name, Oid type, int32 typmod)
 	TupleDescInitEntry(spool->layout, index + 1, name, type, typmod, 0);
 }
 
+Size
+spool_fetch_toasted(TupleDesc layout, Datum *values, const bool *nulls)
+{
+	Size size = 0;
+
+	for (int i = 0; i < layout->natts; i++)
+	{
+		if (nulls[i] || TupleDescAttr(layout, i)->attlen != -1)
+			continue;
+		if (VARATT_IS_EXTERNAL(DatumGetPointer(values[i])))
+			values[i] = PointerGetDatum(
+			    detoast_external_attr((struct varlena *) DatumGetPointer(values[i])));
+		size += VARSIZE_ANY(DatumGetPointer(values[i]));
+	}
+	return size;
+}
+
 void
 spool_add(Spool *spool, Datum *values, bool *nulls)
 {
-	/* A TOAST pointer is good only for as long as the snapshot of the query that gave it. */
-	for (int i = 0; i < spool->layout->natts; i++)
-		if (!nulls[i] && TupleDescAttr(spool->layout, i)->attlen == -1 &&
-		    VARATT_IS_EXTERNAL(DatumGetPointer(values[i])))
-			values[i] = PointerGetDatum(
-			    detoast_external_attr((struct varlena *) DatumGetPointer(values[i])));
+	spool_fetch_toasted(spool->layout, values, nulls);
 	tuplestore_putvalues(spool->rows, spool->layout, values, nulls);
 	spool->count++;
+}
+
+int64
+spool_remove(Spool *spool, const bits8 *bits)
+{
+	int64 removed =
+	    (int64) pg_popcount((const char *) bits, (int) (spool->count / BITS_PER_BYTE + 1));
+	Tuplestorestate *kept;
+	TupleTableSlot *slot;
+
+	if (removed == 0)
+		return 0;
+	kept = create_store();
+	slot = MakeSingleTupleTableSlot(spool->layout, &TTSOpsMinimalTuple);
+	tuplestore_select_read_pointer(spool->rows, 0);
+	tuplestore_rescan(spool->rows);
+	for (int64 i = 0; tuplestore_gettupleslot(spool->rows, true, false, slot); i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if ((bits[i / BITS_PER_BYTE] & 1 << (i % BITS_PER_BYTE)) == 0)
+			tuplestore_puttupleslot(kept, slot);
+	}
+	ExecDropSingleTupleTableSlot(slot);
+	tuplestore_end(spool->rows);
+	spool->rows = kept;
+	spool->count -= removed;
+	return removed;
 }
 
 void

@@ -29,7 +29,7 @@
 
 typedef struct Part
 {
-	int index;
+	int16 index;
 	Oid type;
 	int16 length;
 	bool by_value;
@@ -77,7 +77,7 @@ fingerprint_prepare(const List *columns, const List *indexes)
 	fingerprint->parts = palloc0(sizeof(Part) * (fingerprint->count + 1));
 	for (int i = 0; i < fingerprint->count; i++)
 	{
-		fingerprint->parts[i].index = list_nth_int(indexes, i);
+		fingerprint->parts[i].index = (int16) list_nth_int(indexes, i);
 		prepare_part(&fingerprint->parts[i],
 		             ((Column *) list_nth(columns, fingerprint->parts[i].index))->type);
 	}
@@ -175,9 +175,12 @@ add_array(StringInfo bytes, Part *element, ArrayType *array)
 static void
 add_by_value(StringInfo bytes, Datum value, int length)
 {
-	uint64 bits = length < 8 ? value & ((UINT64CONST(1) << (length * 8)) - 1) : value;
+	uint32 narrow = length < 4 ? value & ((1U << (length * 8)) - 1) : (uint32) value;
 
-	add_fixed(bytes, &bits, sizeof(bits));
+	if (length > 4)
+		add_fixed(bytes, &value, sizeof(value));
+	else
+		add_fixed(bytes, &narrow, sizeof(narrow));
 }
 
 static void

@@ -9,7 +9,6 @@
 #define SUFFIX_OPEN_INDEX "$open"
 #define SUFFIX_SEQUENCE "$seq"
 #define SUFFIX_READER "$source"
-#define SUFFIX_SEEN "$seen"
 #define SUFFIX_PARTITION "$p" /* and its number */
 
 typedef bool (*NameIsTaken)(const char *name, void *context);

@@ -1,168 +1,188 @@
 /*
- * The fingerprints in an array, with a hash index on their identities. A source tends to give its
- * rows in the order of their versions, so the next entry is tried first, which spares a cache miss.
+ * A hybrid hash join of fingerprints. Those that do not fit in memory are dealt into buckets by
+ * their identity, and each bucket is paired on its own. What does not fit even then just passes.
  */
 #include "postgres.h"
 
 #include "utils/memutils.h"
-#include "utils/uuid.h"
 
+#include "base/buckets.h"
+#include "model/pairs.h"
 #include "model/sieve.h"
 
-/* An entry, its slots and the room that both have to grow. */
-#define BYTES_PER_ENTRY 64
-#define CHUNK_ENTRIES 4096
+#define BAD_ROW (-1)
 
-typedef struct Entry
+typedef struct Deferred
 {
-	pg_uuid_t identity;
-	uint64 content; /* half of it: it meets one other fingerprint, where an identity meets all */
-	bool is_version;
-	bool has_row;
-	bool is_met;
-} Entry;
-
-typedef struct Slot
-{
-	uint32 number;
-	uint32 hash;
-	char status;
-} Slot;
+	Print print;
+	int64 number;
+} Deferred;
 
 struct Sieve
 {
 	MemoryContext memory;
-	struct slots_hash *slots;
-	Entry **chunks;
-	uint32
-	    count; /* the versions come first, by their numbers; the entry after the last is a probe */
-	uint32 capacity;
-	uint32 next;
-	bool may_repeat;
+	int64 capacity;
+	Pairs *pairs;
+	int64 versions;
+	Buckets *deferred_versions;
+	Buckets *deferred_rows;
+	int64 next_version; /* of the bucket at hand */
+	Siftings found;
 };
 
-static inline Entry *
-entry_at(const Sieve *sieve, uint32 number)
-{
-	return &sieve->chunks[number / CHUNK_ENTRIES][number % CHUNK_ENTRIES];
-}
-
-static inline uint64
-first_half(const pg_uuid_t *fingerprint)
-{
-	uint64 half;
-
-	memcpy(&half, fingerprint->data, sizeof(half));
-	return half;
-}
-
-#define IDENTITY(table, number) (&entry_at((table)->private_data, number)->identity)
-#define SH_PREFIX slots
-#define SH_ELEMENT_TYPE Slot
-#define SH_KEY_TYPE uint32
-#define SH_KEY number
-#define SH_HASH_KEY(table, key) ((uint32) first_half(IDENTITY(table, key)))
-#define SH_EQUAL(table, a, b) (memcmp(IDENTITY(table, a), IDENTITY(table, b), UUID_LEN) == 0)
-#define SH_STORE_HASH
-#define SH_GET_HASH(table, slot) ((slot)->hash)
-#define SH_SCOPE static inline
-#define SH_DECLARE
-#define SH_DEFINE
-#include "lib/simplehash.h"
-
 Sieve *
-sieve_create(size_t bytes, int64 expected)
+sieve_create(size_t bytes, int64 expected, bool may_hold)
 {
+	MemoryContext old = MemoryContextSwitchTo(
+	    AllocSetContextCreate(CurrentMemoryContext, "drift sieve", ALLOCSET_DEFAULT_SIZES));
 	Sieve *sieve = palloc0(sizeof(Sieve));
 
-	sieve->memory =
-	    AllocSetContextCreate(CurrentMemoryContext, "drift sieve", ALLOCSET_DEFAULT_SIZES);
-	sieve->capacity = Min(bytes / BYTES_PER_ENTRY, PG_INT32_MAX / 2);
-	sieve->chunks = MemoryContextAllocZero(sieve->memory,
-	                                       (sieve->capacity / CHUNK_ENTRIES + 1) * sizeof(Entry *));
-	sieve->slots = slots_create(sieve->memory, Max(Min(expected, sieve->capacity), 256), sieve);
+	sieve->capacity = (int64) (bytes / PAIRS_BYTES_PER_ENTRY);
+
+	/* To hold a few rows back is not worth a cache miss for each of the others. */
+	sieve->pairs =
+	    pairs_create(may_hold && expected / 4 < sieve->capacity ? sieve->capacity : 0, expected);
+	sieve->deferred_versions = buckets_create(sizeof(Deferred));
+	sieve->deferred_rows = buckets_create(sizeof(Deferred));
+	sieve->memory = MemoryContextSwitchTo(old);
 	return sieve;
 }
 
-/* The number of the entry with that identity. It is "count" if there is none, and no room for one.
- */
-static uint32
-find_or_add(Sieve *sieve, Datum identity)
+static Deferred
+record_of(Datum identity, Datum content, int64 number)
 {
-	uint32 probe = sieve->count;
-	Entry **chunk = &sieve->chunks[probe / CHUNK_ENTRIES];
-	Slot *slot;
-	bool found;
+	Deferred record = {{*DatumGetUUIDP(identity)}, number};
 
-	if (*chunk == NULL)
-		*chunk = MemoryContextAlloc(sieve->memory, CHUNK_ENTRIES * sizeof(Entry));
-	*entry_at(sieve, probe) = (Entry){*DatumGetUUIDP(identity)};
-	if (probe == sieve->capacity)
-	{
-		slot = slots_lookup(sieve->slots, probe);
-		return slot ? slot->number : probe;
-	}
-	slot = slots_insert(sieve->slots, probe, &found);
-	sieve->count += !found;
-	return slot->number;
+	memcpy(&record.print.content, DatumGetUUIDP(content)->data, sizeof(record.print.content));
+	return record;
+}
+
+static void
+defer(Buckets *buckets, const Deferred *record)
+{
+	buckets_add(buckets, record->print.identity.data[0], record);
 }
 
 void
 sieve_add_version(Sieve *sieve, Datum identity, Datum content)
 {
-	uint32 number = sieve->count;
+	Deferred record = record_of(identity, content, sieve->versions++);
 
-	if (number == sieve->capacity)
-		return;
-
-	/* Of equal versions only the first can be met. The others just keep their numbers. */
-	if (find_or_add(sieve, identity) != number)
-	{
-		*entry_at(sieve, sieve->count++) = (Entry){0};
-		return;
-	}
-	entry_at(sieve, number)->content = first_half(DatumGetUUIDP(content));
-	entry_at(sieve, number)->is_version = true;
-}
-
-static bool
-is_next(const Sieve *sieve, Datum identity)
-{
-	return sieve->next < sieve->count && entry_at(sieve, sieve->next)->is_version &&
-	       memcmp(&entry_at(sieve, sieve->next)->identity, DatumGetUUIDP(identity), UUID_LEN) == 0;
+	if (!pairs_add_version(sieve->pairs, &record.print))
+		defer(sieve->deferred_versions, &record);
 }
 
 Sifted
-sieve_row(Sieve *sieve, Datum identity, Datum content)
+sieve_row(Sieve *sieve, Datum identity, Datum content, int64 number)
 {
-	uint32 number = is_next(sieve, identity) ? sieve->next : find_or_add(sieve, identity);
-	Entry *entry = entry_at(sieve, number);
+	Deferred record = record_of(identity, content, number);
+	const Pair *pair = pairs_add_row(sieve->pairs, &record.print);
 
-	sieve->next = number + 1;
-	if (number == sieve->count || entry->has_row)
+	if (pair == NULL)
 	{
-		sieve->may_repeat = true;
-		return entry->is_met ? SIFTED_REPEATS_HELD : SIFTED_PASSES;
+		defer(sieve->deferred_rows, &record);
+		return SIFTED_PASSES;
 	}
-	entry->has_row = true;
-	entry->is_met = entry->is_version && entry->content == first_half(DatumGetUUIDP(content));
-	return entry->is_met ? SIFTED_HELD : SIFTED_PASSES;
-}
-
-bool
-sieve_met(const Sieve *sieve, int64 number)
-{
-	return number < sieve->count && entry_at(sieve, number)->is_met;
-}
-
-bool
-sieve_saw_no_repeat(const Sieve *sieve)
-{
-	return !sieve->may_repeat;
+	sieve->found.may_repeat |= pair->is_repeated;
+	if (!pair->is_met)
+		return SIFTED_PASSES;
+	return pair->is_repeated ? SIFTED_REPEATS_HELD : SIFTED_HELD;
 }
 
 void
-sieve_close(Sieve *sieve)
+sieve_bad_row(Sieve *sieve, Datum identity)
 {
+	Deferred record = record_of(identity, identity, BAD_ROW);
+
+	defer(sieve->deferred_rows, &record);
+}
+
+static void
+set_bit(bits8 *bits, int64 number)
+{
+	bits[number / BITS_PER_BYTE] |= 1 << (number % BITS_PER_BYTE);
+}
+
+static void
+pair_version(const void *record, void *context)
+{
+	pairs_add_version(((Sieve *) context)->pairs, record);
+}
+
+static void
+pair_row(const void *record, void *context)
+{
+	Sieve *sieve = context;
+	Pair *pair = pairs_add_row(sieve->pairs, record);
+
+	sieve->found.may_repeat |= pair == NULL || pair->is_repeated;
+	if (pair && (pair->is_repeated || ((const Deferred *) record)->number == BAD_ROW))
+		pair->is_met = false;
+}
+
+static void
+judge_version(const void *record, void *context)
+{
+	Sieve *sieve = context;
+	const Pair *pair = pairs_of_version(sieve->pairs, sieve->next_version++);
+
+	if (pair && pair->is_met)
+		set_bit(sieve->found.versions, ((const Deferred *) record)->number);
+}
+
+static void
+judge_row(const void *record, void *context)
+{
+	Sieve *sieve = context;
+	const Pair *pair = pairs_of_row(sieve->pairs, record);
+
+	if (pair && pair->is_met)
+		set_bit(sieve->found.rows, ((const Deferred *) record)->number);
+}
+
+static void
+sift_bucket(Sieve *sieve, int bucket)
+{
+	int64 versions = buckets_count(sieve->deferred_versions, bucket);
+	int64 rows = buckets_count(sieve->deferred_rows, bucket);
+
+	if (rows == 0)
+		return;
+	sieve->pairs = pairs_create(sieve->capacity, 2 * Max(versions, rows));
+	sieve->next_version = 0;
+	buckets_scan(sieve->deferred_versions, bucket, pair_version, sieve);
+	buckets_scan(sieve->deferred_rows, bucket, pair_row, sieve);
+	if (versions > 0)
+	{
+		buckets_scan(sieve->deferred_versions, bucket, judge_version, sieve);
+		buckets_scan(sieve->deferred_rows, bucket, judge_row, sieve);
+	}
+	pairs_close(sieve->pairs);
+}
+
+static bits8 *
+create_bits(int64 count)
+{
+	return palloc_extended(count / BITS_PER_BYTE + 1, MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+}
+
+Siftings
+sieve_finish(Sieve *sieve, int64 passed)
+{
+	const Pair *pair;
+	Siftings found;
+
+	sieve->found.versions = create_bits(sieve->versions);
+	sieve->found.rows = create_bits(passed);
+	for (int64 i = 0; i < sieve->versions && (pair = pairs_of_version(sieve->pairs, i)); i++)
+		if (pair->is_met)
+			set_bit(sieve->found.versions, i);
+	pairs_close(sieve->pairs);
+	for (int bucket = 0; bucket < BUCKET_COUNT; bucket++)
+		sift_bucket(sieve, bucket);
+	buckets_close(sieve->deferred_versions);
+	buckets_close(sieve->deferred_rows);
+	found = sieve->found;
 	MemoryContextDelete(sieve->memory);
+	return found;
 }

@@ -117,6 +117,16 @@ type_print_value(Oid type, Datum value)
 	return OidOutputFunctionCall(output, value);
 }
 
+Datum
+type_read_value(Oid type, const char *printed)
+{
+	Oid input;
+	Oid parameter;
+
+	getTypeInputInfo(type, &input, &parameter);
+	return OidInputFunctionCall(input, (char *) printed, parameter, -1);
+}
+
 static void
 parse_name(void *context)
 {

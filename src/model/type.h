@@ -42,6 +42,7 @@ extern SqlType type_base(SqlType type);
 /* SQL for the type, the same under any search_path. */
 extern char *type_print(SqlType type);
 extern char *type_print_value(Oid type, Datum value);
+extern Datum type_read_value(Oid type, const char *printed);
 
 /* Reads a user's type name under the current search_path, and fails unless a column can have it. */
 extern SqlType type_parse(const char *name);

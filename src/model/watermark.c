@@ -47,16 +47,6 @@ watermark_type(SqlType column)
 	return family == FAMILY_NUMERIC || family_has_date(family) ? column.oid : InvalidOid;
 }
 
-static Datum
-read_as(Oid type, const char *text)
-{
-	Oid input;
-	Oid parameter;
-
-	getTypeInputInfo(type, &input, &parameter);
-	return OidInputFunctionCall(input, (char *) text, parameter, -1);
-}
-
 static bool
 is_finite(Oid type, Datum value)
 {
@@ -79,12 +69,12 @@ read_overlap(void *context)
 {
 	Overlap *overlap = context;
 	Oid type = overlap->is_time ? INTERVALOID : NUMERICOID;
-	Datum value = read_as(type, overlap->text);
+	Datum value = type_read_value(type, overlap->text);
 
 	overlap->is_negative =
 	    (!overlap->is_time && !is_finite(type, value)) ||
 	    DatumGetBool(DirectFunctionCall2(overlap->is_time ? interval_lt : numeric_lt, value,
-	                                     read_as(type, "0")));
+	                                     type_read_value(type, "0")));
 }
 
 void
@@ -103,8 +93,8 @@ watermark_check_overlap(const char *text, Oid type)
 static Datum
 number_since(const char *mark, const char *overlap, Oid type)
 {
-	Datum since =
-	    DirectFunctionCall2(numeric_sub, read_as(NUMERICOID, mark), read_as(NUMERICOID, overlap));
+	Datum since = DirectFunctionCall2(numeric_sub, type_read_value(NUMERICOID, mark),
+	                                  type_read_value(NUMERICOID, overlap));
 
 	if (type == NUMERICOID)
 		return since;
@@ -125,8 +115,8 @@ watermark_since(const char *mark, const char *overlap, Oid type)
 		return type_print_value(type, number_since(mark, overlap, type));
 
 	/* The guard's time zone is UTC, in which the two kinds of timestamp count alike. */
-	since = DirectFunctionCall2(timestamp_mi_interval, read_as(TIMESTAMPOID, mark),
-	                            read_as(INTERVALOID, overlap));
+	since = DirectFunctionCall2(timestamp_mi_interval, type_read_value(TIMESTAMPOID, mark),
+	                            type_read_value(INTERVALOID, overlap));
 	return type_print_value(type,
 	                        type == DATEOID ? DirectFunctionCall1(timestamp_date, since) : since);
 }
@@ -140,7 +130,7 @@ watermark_track(const char *mark, Oid type, const char *time_zone)
 	tracker->memory = CurrentMemoryContext;
 	tracker->type = lookup_type_cache(type, TYPECACHE_CMP_PROC_FINFO);
 	tracker->is_time = family_has_date(type_family(type));
-	tracker->mark = (NullableDatum){mark ? read_as(type, mark) : 0, mark == NULL};
+	tracker->mark = (NullableDatum){mark ? type_read_value(type, mark) : 0, mark == NULL};
 	tracker->highest.isnull = true;
 	if (time_zone && type != TIMESTAMPTZOID)
 		now = calendar_wall_time(now, calendar_zone(time_zone));

@@ -100,8 +100,7 @@ name_row(const Intake *intake, const Row *row)
 		values = lappend(values, row->nulls[i] ? "NULL" : printed(row, i));
 	}
 	if (names == NIL)
-		return psprintf("Row " INT64_FORMAT " of the read",
-		                intake->batch->spared + intake->batch->incoming->count + 1);
+		return psprintf("Row " INT64_FORMAT " of the read", batch_good_rows(intake->batch) + 1);
 	return psprintf("Key (%s)=(%s)", texts_join(names, ", "), texts_join(values, ", "));
 }
 
@@ -226,8 +225,7 @@ take_row(RowSink *sink, Row *row, const char *problem)
 	}
 	if (intake->tracker && !row->nulls[at])
 		watermark_observe(intake->tracker, row->values[at], type_at(row->layout, at).oid);
-	batch_add(intake->batch, intake->values, intake->nulls,
-	          intake->batch->has_stamps ? row->values[intake->batch->loaded] : 0);
+	batch_add(intake->batch, intake->values, intake->nulls);
 }
 
 static void
@@ -257,7 +255,7 @@ prepare(Intake *intake, ReadRequest *request)
 	for (int i = 0; i < batch->loaded; i++)
 	{
 		const Column *actual = list_nth(batch->columns, i);
-		Column *stored = shape_find_target(&table->shape, actual->name);
+		Column *stored = list_nth(batch->stored, i);
 
 		intake->inlets[i] = (Inlet){stored, actual, list_member_int(batch->key, i)};
 		request->columns = lappend(request->columns, stored);
@@ -279,10 +277,10 @@ intake_read(const Job *job, Batch *batch, ReadRequest request)
 	request.rules = job->rules;
 	request.since = batch->since;
 	request.since_type = batch->since_type;
-	request.with_stamps = batch->has_stamps;
 	prepare(&intake, &request);
 	source_read_rows(&request, &intake.sink);
 	intake.sink.origin = NULL;
+	landing_meet_versions(batch);
 	landing_scan_duplicates(batch, take_duplicate, &intake);
 	if (intake.sink.remark)
 		outcome_say(job->outcome, "%s", intake.sink.remark);

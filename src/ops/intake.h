@@ -7,7 +7,7 @@
 #include "target/batch.h"
 
 /*
- * "request" need only have what the batch cannot tell: extract or only_stamps. Returns the mark
+ * "request" need only have what the batch cannot tell: the extract, or which rows. Returns the mark
  * that the rows give, which is NULL for a table without a watermark.
  */
 extern char *intake_read(const Job *job, Batch *batch, ReadRequest request);

@@ -92,12 +92,12 @@ check_column_is_there(const Job *job, const char *name)
 }
 
 static Batch
-begin_batch(const Job *job, const Load *load)
+begin_batch(const Job *job, const Load *load, bool is_first)
 {
 	const LoadRequest *request = load->request;
 	const Table *table = job->table;
 	const Column *watermark = table_live_column(table, table->watermark);
-	Batch batch = {table, &job->target, mode_named(table->mode)};
+	Batch batch = {table, &job->target, mode_named(table->mode), is_first};
 
 	if (job->target.landing->columns == NIL)
 		ereport(ERROR, errcode(ERRCODE_DRIFT_BLOCKED),
@@ -155,8 +155,7 @@ check_brake(const Batch *batch, const RowCounts *counts)
 	int64 lost = counts->deleted - (batch->key ? 0 : counts->inserted);
 	char *cause = NULL;
 
-	if (current > 0 &&
-	    batch->spared + batch->incoming->count + batch->refused->count == batch->nameless)
+	if (current > 0 && batch_good_rows(batch) + batch->refused->count == batch->nameless)
 		cause = psprintf("the source %s, and the table has %s",
 		                 batch->nameless > 0 ? "has only bad rows" : "is empty",
 		                 text_count(current, "current row"));
@@ -179,8 +178,7 @@ record_progress(Job *job, const Batch *batch)
 
 	for (int i = 0; i < batch->loaded; i++)
 	{
-		Column *column =
-		    shape_find_target(&table->shape, ((Column *) list_nth(batch->columns, i))->name);
+		Column *column = list_nth(batch->stored, i);
 
 		if (column->filled_since != 0)
 			continue;
@@ -225,15 +223,15 @@ static void
 load_rows(Job *job, const Load *load, bool is_first)
 {
 	Table *table = job->table;
-	Batch batch = begin_batch(job, load);
+	Batch batch = begin_batch(job, load, is_first);
 	Skip *skip = skip_begin(job, &batch);
 	RowCounts counts;
 
-	batch.has_stamps = skip != NULL;
 	if (skip == NULL || load->request->full_scan || !skip_read(skip, &batch))
 	{
 		batch_start(&batch);
 		table->mark = intake_read(job, &batch, (ReadRequest){.extract = load->extract});
+		skip_remember(skip, &batch);
 	}
 	counts = landing_fill(&batch);
 	if (batch.sees_deletions && !load->request->force)

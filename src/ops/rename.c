@@ -232,6 +232,7 @@ confirm_table(Job *job, const Table *named)
 	each (Column, column, heir->shape.columns)
 		if (!column->gone)
 			staged.columns = lappend(staged.columns, column);
+	reader_drop(table);
 	reader_drop(heir);
 	store_table_absorb(table, heir);
 	table->shape.schema = staged.schema;

@@ -301,7 +301,7 @@ check_target_name(Table *table)
 
 	if (*name == '\0' || strlen(name) >= NAMEDATALEN || names_reserved_for_part(name))
 		refuse(
-		    "Give 1 to 63 bytes that do not end in $pkey, $open, $seq, $source, $seen, or $p and a number.",
+		    "Give 1 to 63 bytes that do not end in $pkey, $open, $seq, $source, or $p and a number.",
 		    "target_name cannot be %s", text_sample(name));
 	if (store_name_is_taken(name, table))
 		ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE),

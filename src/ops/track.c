@@ -9,7 +9,7 @@
 #include "store/log.h"
 #include "store/tables.h"
 #include "target/schema.h"
-#include "target/seen.h"
+#include "store/slices.h"
 
 typedef struct Decision
 {
@@ -105,7 +105,8 @@ untrack(Job *job)
 	if (table->built_name)
 		schema_drop_table(&job->target, drop_data);
 	reader_drop(table);
-	seen_drop(table);
+	store_slices_delete(table);
+	table->seen = NULL;
 	table->tracked = CHOICE_NO;
 	table->mark = NULL;
 	each (Column, column, table->shape.columns)

@@ -5,7 +5,6 @@
 #include "catalog/pg_type.h"
 
 #include "source/pg_remote.h"
-#include "source/reader.h"
 
 /* A foreign table has an xmin of its own, so the remote one needs another name. */
 #define STAMP                                                                                      \
@@ -74,11 +73,20 @@ static const struct
 };
 
 List *
-pg_remote_options(const char *schema, const char *name)
+pg_remote_options(const char *schema, const char *name, int fetch_size)
 {
 	return list_make5(reader_option("schema_name", schema), reader_option("table_name", name),
-	                  reader_option("fetch_size", "10000"), reader_option("updatable", "false"),
+	                  reader_option("fetch_size", psprintf("%d", fetch_size)),
+	                  reader_option("updatable", "false"),
 	                  reader_option("use_remote_estimate", "false"));
+}
+
+/* No modifier: one that had gone stale would round or cut without a word. */
+ReaderColumn *
+pg_remote_column(const char *name, Oid type, const char *remote_name)
+{
+	return reader_column(name, (SqlType){type, -1},
+	                     remote_name ? list_make1(reader_option("column_name", remote_name)) : NIL);
 }
 
 char *
@@ -91,16 +99,11 @@ pg_remote_catalog(const Source *source, const char *name)
 		if (++at == lengthof(relations))
 			elog(ERROR, "no declaration of pg_catalog.%s", name);
 	for (int i = 0; relations[at].columns[i].name; i++)
-	{
-		const char *remote_name = relations[at].columns[i].remote_name;
-
-		columns =
-		    lappend(columns,
-		            reader_column(
-		                relations[at].columns[i].name, (SqlType){relations[at].columns[i].type, -1},
-		                remote_name ? list_make1(reader_option("column_name", remote_name)) : NIL));
-	}
-	return reader_ensure(source, name, columns, pg_remote_options("pg_catalog", name));
+		columns = lappend(columns, pg_remote_column(relations[at].columns[i].name,
+		                                            relations[at].columns[i].type,
+		                                            relations[at].columns[i].remote_name));
+	return reader_ensure(source, name, columns,
+	                     pg_remote_options("pg_catalog", name, PG_FETCH_SIZE));
 }
 
 void

@@ -2,10 +2,14 @@
 #ifndef DRIFT_PG_REMOTE_H
 #define DRIFT_PG_REMOTE_H
 
-#include "model/table.h"
+#include "source/reader.h"
 
-/* The options of each of drift's postgres_fdw tables. */
-extern List *pg_remote_options(const char *schema, const char *name);
+/* Rows in one round trip, unless they are very large. */
+#define PG_FETCH_SIZE 10000
+
+/* The options and the columns of drift's postgres_fdw tables. */
+extern List *pg_remote_options(const char *schema, const char *name, int fetch_size);
+extern ReaderColumn *pg_remote_column(const char *name, Oid type, const char *remote_name);
 
 /* Makes the foreign table for one of the catalogue relations that drift reads. Returns its SQL
  * name. */

@@ -11,7 +11,7 @@
 #include "source/pg_remote.h"
 #include "source/pg_stamps.h"
 
-/* Older servers test "xmin = ANY (...)" by walking the whole list for every row. */
+/* Without TID range scans, each slice would cost a scan of the whole table. */
 #define LEAST_SERVER_VERSION 140000
 
 typedef struct Description
@@ -49,8 +49,9 @@ note(Description *description, const char *query)
 static bool
 describe_server(Description *description)
 {
-	List *version =
-	    note(description, psprintf("SELECT setting FROM %s WHERE name = 'server_version_num'",
+	List *settings =
+	    note(description, psprintf("SELECT setting FROM %s WHERE name IN "
+	                               "('enable_tidscan', 'server_version_num') ORDER BY name",
 	                               catalog(description, "pg_settings")));
 
 	note(description, psprintf("TABLE %s", catalog(description, "pg_stat_archiver")));
@@ -58,7 +59,8 @@ describe_server(Description *description)
 	     psprintf(
 	         "SELECT min(pid), min(backend_start) FROM %s WHERE datid IS NULL AND usesysid IS NULL",
 	         catalog(description, "pg_stat_activity")));
-	return version && strtol(row_text(linitial(version)), NULL, 10) >= LEAST_SERVER_VERSION;
+	return list_length(settings) == 2 && text_equal(row_text(linitial(settings)), "on") &&
+	       strtol(row_text(lsecond(settings)), NULL, 10) >= LEAST_SERVER_VERSION;
 }
 
 /* "ANY (...)" for the OIDs of the table and all its partitions or children. */

@@ -7,8 +7,19 @@
 #include "source/databases.h"
 #include "source/pg_catalog.h"
 #include "source/pg_remote.h"
+#include "source/pg_slices.h"
 #include "source/pg_stamps.h"
-#include "source/reader.h"
+#include "source/pg_values.h"
+
+/* Passes rows on, with the columns that were fetched as text in their own types. */
+typedef struct Retyper
+{
+	RowSink sink;
+	RowSink *next;
+	TupleDesc layout;
+	Oid *printed; /* the type of each such column, and InvalidOid for the others */
+	Datum *values;
+} Retyper;
 
 static List *
 read_catalog(const CatalogRequest *request)
@@ -24,42 +35,72 @@ read_catalog(const CatalogRequest *request)
 	return pg_catalog_read(&catalog, request, NIL);
 }
 
-/* No modifier: one that had gone stale would round or cut without a word. */
-static ReaderColumn *
-remote_column(const char *name, Oid type, const char *remote_name)
+static void
+read_printed(RowSink *sink, Row *row, const char *problem)
 {
-	return reader_column(name, (SqlType){type, -1},
-	                     list_make1(reader_option("column_name", remote_name)));
+	Retyper *retyper = (Retyper *) sink;
+	Row typed = {retyper->layout, retyper->values, row->nulls};
+
+	for (int i = 0; i < row->layout->natts; i++)
+		typed.values[i] = retyper->printed[i] && !row->nulls[i]
+		                      ? pg_values_read(retyper->printed[i], row->values[i])
+		                      : row->values[i];
+	retyper->next->take(retyper->next, &typed, problem);
+}
+
+/* The type to declare the column with. The watermark keeps its own, for the condition on it. */
+static Oid
+plan_column(Retyper *retyper, int index, const ReadRequest *request)
+{
+	const Column *column = list_nth(request->columns, index);
+	Oid type = rules_natural_type(request->rules, column->source_type).oid;
+
+	TupleDescInitEntry(retyper->layout, index + 1, NULL, type, -1, 0);
+	if (!pg_values_is_quick(type) || text_equal(column->name, request->table->watermark))
+		return type;
+	retyper->printed[index] = type;
+	return TEXTOID;
+}
+
+static char *
+only_some_rows(const ReadRequest *request, const char *relation)
+{
+	return psprintf("(SELECT * FROM %s WHERE stamp = ANY (%s::xid[])%s)", relation,
+	                texts_literal(request->only_stamps),
+	                request->only_places ? psprintf(" AND ctid = ANY (%s::tid[])",
+	                                                texts_literal(request->only_places))
+	                                     : "");
 }
 
 static void
 read_rows(const ReadRequest *request, RowSink *sink)
 {
 	const Table *table = request->table;
+	int count = list_length(request->columns);
+	Retyper retyper = {{read_printed},
+	                   sink,
+	                   CreateTemplateTupleDesc(count),
+	                   palloc0(count * sizeof(Oid)),
+	                   palloc(count * sizeof(Datum))};
 	List *columns = NIL;
 	List *names = NIL;
 	char *relation;
 
 	each (Column, column, request->columns)
 	{
-		char *name = psprintf("c%d", list_length(columns) + 1);
+		int index = list_length(names);
 
+		names = lappend(names, psprintf("c%d", index + 1));
 		columns =
-		    lappend(columns,
-		            remote_column(name, rules_natural_type(request->rules, column->source_type).oid,
-		                          column->name));
-		if (request->only_columns == NIL || list_member_ptr(request->only_columns, column))
-			names = lappend(names, name);
+		    lappend(columns, pg_remote_column(llast(names), plan_column(&retyper, index, request),
+		                                      column->name));
 	}
-	if (request->with_stamps)
-		names = lappend(names, "stamp");
-	relation = reader_ensure(table->source, reader_name(table),
-	                         lappend(columns, remote_column("stamp", XIDOID, "xmin")),
-	                         pg_remote_options(table->shape.schema, table->shape.name));
-	if (request->only_stamps)
-		relation = psprintf("(SELECT * FROM %s WHERE stamp = ANY (%s::xid[]))", relation,
-		                    texts_literal(request->only_stamps));
-	reader_scan(request, relation, names, sink);
+	relation =
+	    reader_ensure(table->source, reader_name(table),
+	                  lappend(columns, pg_remote_column("stamp", XIDOID, "xmin")),
+	                  pg_remote_options(table->shape.schema, table->shape.name, PG_FETCH_SIZE));
+	reader_scan(request, request->only_stamps ? only_some_rows(request, relation) : relation, names,
+	            &retyper.sink);
 }
 
 static List *
@@ -85,6 +126,7 @@ const SourceKind postgresql_kind = {
     .read_rows = read_rows,
     .keeps_snapshot = true,
     .describe_stamps = pg_stamps_describe,
+    .read_slices = pg_slices_read,
     .was_rewritten = pg_stamps_was_rewritten,
     .spell_type = pg_catalog_spell_type,
     .check_server = check_server,

@@ -143,6 +143,12 @@ source_describe_stamps(const ReadRequest *request)
 }
 
 bool
+source_read_slices(const ReadRequest *request, SliceCallback callback, void *context)
+{
+	return source_kind_named(request->table->source->kind)->read_slices(request, callback, context);
+}
+
+bool
 source_was_rewritten(const Table *table)
 {
 	const SourceKind *kind = source_kind_named(table->source->kind);

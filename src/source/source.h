@@ -6,6 +6,7 @@
 
 #include "base/sql.h"
 #include "model/rules.h"
+#include "model/slice.h"
 #include "source/extract.h"
 
 typedef struct CatalogRequest
@@ -62,10 +63,12 @@ typedef struct ReadRequest
 	const Extract *extract; /* of a feed: the rows to deliver */
 
 	/* For a kind with describe_stamps. A stamp is an xid that is new with each write of a row. */
-	bool with_stamps;   /* as one more field, after the columns */
-	List *only_stamps;  /* printed; NIL for all rows */
-	List *only_columns; /* of "columns"; NIL for all */
+	List *only_stamps; /* printed; NIL for all rows */
+	List *only_places; /* of those rows, printed, which spares a scan; or NIL */
 } ReadRequest;
+
+/* Runs in a memory context that is reset after each slice. */
+typedef void (*SliceCallback)(const Slice *slice, void *context);
 
 /* A row of drift.checks about a source's server. */
 typedef struct Advice
@@ -99,6 +102,9 @@ typedef struct SourceKind
 	 */
 	char *(*describe_stamps)(const ReadRequest *request);
 
+	/* Along with that: every row, with the request's columns as its key. False if it cannot. */
+	bool (*read_slices)(const ReadRequest *request, SliceCallback callback, void *context);
+
 	/* Optional: whether DDL since the snapshot was taken may have hidden rows from it. */
 	bool (*was_rewritten)(const Table *table);
 
@@ -123,6 +129,7 @@ extern bool source_has_feeds(const Source *source);
 extern void source_read_feed(const FeedRequest *request, Extract *extract);
 extern void source_read_rows(const ReadRequest *request, RowSink *sink);
 extern char *source_describe_stamps(const ReadRequest *request);
+extern bool source_read_slices(const ReadRequest *request, SliceCallback callback, void *context);
 extern bool source_was_rewritten(const Table *table);
 
 /* How old a snapshot of the source this transaction may hold, or 0 if it has none. */

@@ -18,13 +18,6 @@ enum
 	AT_VALUES
 };
 
-typedef struct Sifting
-{
-	const Sieve *sieve;
-	int64 number;
-	Spool *unmet;
-} Sifting;
-
 static Column *
 column_at(const Batch *batch, int index)
 {
@@ -40,9 +33,18 @@ stored_column(const Batch *batch, const Column *actual)
 char *
 batch_touched_keys(const Batch *batch)
 {
-	char *key = texts_join(batch_key_shape(batch, shape_create("", ""))->key, ", ");
+	List *names = NIL;
+	ListCell *cell;
 
-	return psprintf("SELECT %s FROM incoming UNION ALL SELECT %s FROM stale", key, key);
+	foreach (cell, batch->key)
+		names = lappend(names, psprintf("c%d", lfirst_int(cell) + 1));
+	return psprintf("SELECT %s FROM incoming UNION ALL TABLE stale", texts_join(names, ", "));
+}
+
+int64
+batch_good_rows(const Batch *batch)
+{
+	return batch->spared + batch->landed + batch->incoming->count;
 }
 
 bool
@@ -119,6 +121,8 @@ choose_columns(Batch *batch)
 		if (stored && stored->gone && stored->selected == CHOICE_YES)
 			batch->columns = lappend(batch->columns, column);
 	}
+	each (Column, column, batch->columns)
+		batch->stored = lappend(batch->stored, stored_column(batch, column));
 }
 
 static bool
@@ -137,10 +141,8 @@ prepare_fingerprints(Batch *batch)
 	List *compared = NIL;
 	int index = 0;
 
-	each (Column, column, batch->columns)
+	each (Column, stored, batch->stored)
 	{
-		Column *stored = stored_column(batch, column);
-
 		if (is_compared(batch, stored, oldest))
 			compared = lappend_int(compared, index);
 		index++;
@@ -149,54 +151,28 @@ prepare_fingerprints(Batch *batch)
 	batch->identity = batch->key ? fingerprint_prepare(batch->columns, batch->key) : NULL;
 }
 
-static Spool *
-create_spool(const Batch *batch, const char *name, const List *indexes, int extra)
+static void
+define_columns(const Batch *batch, Spool *spool, int first, const List *indexes)
 {
-	Spool *spool = spool_create(name, AT_VALUES + list_length(indexes) + extra);
 	ListCell *cell;
 
-	spool_define(spool, AT_IDENTITY, "identity", UUIDOID, -1);
-	spool_define(spool, AT_CONTENT, "content", UUIDOID, -1);
 	foreach (cell, indexes)
 	{
 		SqlType type = column_at(batch, lfirst_int(cell))->type;
 
-		spool_define(spool, AT_VALUES + foreach_current_index(cell),
+		spool_define(spool, first + foreach_current_index(cell),
 		             psprintf("c%d", lfirst_int(cell) + 1), type.oid, type.mod);
 	}
-	return spool;
 }
 
 static Spool *
-create_current(const Batch *batch)
+create_spool(const Batch *batch, const char *name, const List *indexes, int extra)
 {
-	Spool *spool = create_spool(batch, "stored", batch->key, 1);
+	Spool *spool = spool_create(name, AT_VALUES + list_length(indexes) + extra);
 
-	spool_define(spool, AT_VALUES + list_length(batch->key), "version_id", INT8OID, -1);
-	return spool;
-}
-
-Shape *
-batch_key_shape(const Batch *batch, Shape *shape)
-{
-	ListCell *cell;
-
-	foreach (cell, batch->key)
-		shape_add(shape, psprintf("c%d", lfirst_int(cell) + 1))->type =
-		    column_at(batch, lfirst_int(cell))->type;
-	shape->key = shape_names(shape);
-	shape_add(shape, "stamp")->type = (SqlType){XIDOID, -1};
-	return shape;
-}
-
-Spool *
-batch_key_spool(const Batch *batch, const char *name)
-{
-	Shape *shape = batch_key_shape(batch, shape_create("", name));
-	Spool *spool = spool_create(name, list_length(shape->columns));
-
-	each (Column, column, shape->columns)
-		spool_define(spool, column->position - 1, column->name, column->type.oid, column->type.mod);
+	spool_define(spool, AT_IDENTITY, "identity", UUIDOID, -1);
+	spool_define(spool, AT_CONTENT, "content", UUIDOID, -1);
+	define_columns(batch, spool, AT_VALUES, indexes);
 	return spool;
 }
 
@@ -210,9 +186,10 @@ batch_prepare(Batch *batch)
 	for (int i = 0; i < batch->loaded; i++)
 		loaded = lappend_int(loaded, i);
 	batch->incoming = create_spool(batch, "incoming", loaded, 0);
-	batch->current = create_current(batch);
-	batch->stamped = batch_key_spool(batch, "stamped");
-	batch->stale = batch_key_spool(batch, "stale");
+	batch->current = create_spool(batch, "stored", batch->key, 1);
+	spool_define(batch->current, AT_VALUES + list_length(batch->key), "version_id", INT8OID, -1);
+	batch->stale = spool_create("stale", list_length(batch->key));
+	define_columns(batch, batch->stale, 0, batch->key);
 	batch->refused = spool_create("refused", 3);
 	spool_define(batch->refused, 0, "identity", UUIDOID, -1);
 	spool_define(batch->refused, 1, "row_data", JSONBOID, -1);
@@ -231,6 +208,8 @@ batch_refuse(Batch *batch, const Datum *values, const bool *nulls, Datum row_dat
 		    fingerprint_row(batch->identity ? batch->identity : batch->content, values, nulls);
 	else
 		batch->nameless++;
+	if (values && batch->sieve)
+		sieve_bad_row(batch->sieve, fields[0]);
 	spool_add(batch->refused, fields, is_null);
 }
 
@@ -238,42 +217,30 @@ static void
 fingerprint_both(const Batch *batch, const Datum *values, const bool *nulls, Datum *fingerprints)
 {
 	fingerprints[AT_CONTENT] = fingerprint_row(batch->content, values, nulls);
-	fingerprints[AT_IDENTITY] = batch->identity ? fingerprint_row(batch->identity, values, nulls)
-	                                            : fingerprints[AT_CONTENT];
-}
-
-/* Adds a row of the fingerprints, if any, the key's values and one more value. */
-static void
-add_keyed(const Batch *batch, Spool *spool, const Datum *fingerprints, const Datum *values,
-          const bool *nulls, Datum last)
-{
-	Datum fields[AT_VALUES + INDEX_MAX_KEYS + 1];
-	bool is_null[AT_VALUES + INDEX_MAX_KEYS + 1] = {0};
-	int at = fingerprints ? AT_VALUES : 0;
-	ListCell *cell;
-
-	if (fingerprints)
-		memcpy(fields, fingerprints, AT_VALUES * sizeof(Datum));
-	foreach (cell, batch->key)
-	{
-		fields[at] = values[lfirst_int(cell)];
-		is_null[at++] = nulls[lfirst_int(cell)];
-	}
-	fields[at] = last;
-	spool_add(spool, fields, is_null);
+	fingerprints[AT_IDENTITY] = batch->identity && batch->identity != batch->content
+	                                ? fingerprint_row(batch->identity, values, nulls)
+	                                : fingerprints[AT_CONTENT];
 }
 
 static void
 add_open_version(Row *version, void *context)
 {
 	Batch *batch = context;
-	Datum fingerprints[AT_VALUES];
+	Datum fields[AT_VALUES + INDEX_MAX_KEYS + 1];
+	bool is_null[AT_VALUES + INDEX_MAX_KEYS + 1] = {0};
+	int at = AT_VALUES;
+	ListCell *cell;
 
-	fingerprint_both(batch, version->values, version->nulls, fingerprints);
+	fingerprint_both(batch, version->values, version->nulls, fields);
 	if (batch->sieve)
-		sieve_add_version(batch->sieve, fingerprints[AT_IDENTITY], fingerprints[AT_CONTENT]);
-	add_keyed(batch, batch->current, fingerprints, version->values, version->nulls,
-	          version->values[list_length(batch->columns)]);
+		sieve_add_version(batch->sieve, fields[AT_IDENTITY], fields[AT_CONTENT]);
+	foreach (cell, batch->key)
+	{
+		fields[at] = version->values[lfirst_int(cell)];
+		is_null[at++] = version->nulls[lfirst_int(cell)];
+	}
+	fields[at] = version->values[list_length(batch->columns)];
+	spool_add(batch->current, fields, is_null);
 }
 
 static void
@@ -299,18 +266,24 @@ batch_start(Batch *batch)
 {
 	spool_clear(batch->incoming);
 	spool_clear(batch->refused);
-	spool_clear(batch->stamped);
+	spool_clear(batch->current);
 	spool_clear(batch->stale);
 	batch->skips = false;
 	batch->spared = batch->duplicates = batch->nameless = 0;
 	batch->doubt = NULL;
+	if (batch->since)
+		return;
+	if (batch->is_first)
+		batch->bulk = bulk_begin(batch->target->landing, batch->columns);
+
+	/* In a first load the sieve looks only for duplicate keys. */
+	if (batch->bulk ? batch->key == NIL
+	                : batch->mode->replaces_all || batch->mode->has_key == CHOICE_NO)
+		return;
 
 	/* A row that is held back could not be rejected later, when its duplicate turns up. */
-	if (batch->since || batch->rejects || batch->mode->replaces_all ||
-	    batch->mode->has_key == CHOICE_NO)
-		return;
 	batch->sieve = sieve_create((size_t) Max(work_mem, maintenance_work_mem) * 1024,
-	                            estimate_open_versions(batch->target->history));
+	                            estimate_open_versions(batch->target->history), !batch->rejects);
 	read_open_versions(batch);
 
 	/* With nothing to compare to, any content will do, and the key's is the quickest. */
@@ -330,17 +303,34 @@ add_incoming(Batch *batch, const Datum *fingerprints, const Datum *values, const
 	spool_add(batch->incoming, fields, is_null);
 }
 
+static void
+land(Batch *batch, const Datum *values, const bool *nulls)
+{
+	if (batch->sieve)
+	{
+		Datum identity = fingerprint_row(batch->identity, values, nulls);
+
+		sieve_row(batch->sieve, identity, identity, batch->landed);
+	}
+	bulk_add(batch->bulk, values, nulls);
+	batch->landed++;
+}
+
 void
-batch_add(Batch *batch, Datum *values, bool *nulls, Datum stamp)
+batch_add(Batch *batch, Datum *values, bool *nulls)
 {
 	Datum fingerprints[AT_VALUES];
 	Sifted sifted = SIFTED_PASSES;
 
+	if (batch->bulk)
+	{
+		land(batch, values, nulls);
+		return;
+	}
 	fingerprint_both(batch, values, nulls, fingerprints);
-	if (batch->has_stamps)
-		add_keyed(batch, batch->stamped, NULL, values, nulls, stamp);
 	if (batch->sieve)
-		sifted = sieve_row(batch->sieve, fingerprints[AT_IDENTITY], fingerprints[AT_CONTENT]);
+		sifted = sieve_row(batch->sieve, fingerprints[AT_IDENTITY], fingerprints[AT_CONTENT],
+		                   batch->incoming->count);
 	if (sifted == SIFTED_HELD)
 		batch->spared++;
 	else
@@ -352,31 +342,47 @@ batch_add(Batch *batch, Datum *values, bool *nulls, Datum stamp)
 }
 
 static void
-keep_unmet(Row *row, void *context)
+take_back(Row *row, void *context)
 {
-	Sifting *sifting = context;
+	batch_add(context, row->values, row->nulls);
+}
 
-	if (!sieve_met(sifting->sieve, sifting->number++))
-		spool_add(sifting->unmet, row->values, row->nulls);
+/* Duplicates are sorted out among the incoming rows. */
+static void
+finish_landing(Batch *batch)
+{
+	Shape columns = {.columns = batch->columns};
+
+	bulk_end(batch->bulk);
+	batch->bulk = NULL;
+	if (batch->key == NIL || batch->keys_are_unique)
+		return;
+	batch->landed = 0;
+	sql_scan(psprintf("SELECT %s FROM %s", texts_identifiers(shape_names(&columns), ""),
+	                  shape_sql_name(batch->target->landing)),
+	         NULL, take_back, batch);
+}
+
+static void
+finish_sifting(Batch *batch)
+{
+	Siftings found = sieve_finish(batch->sieve, batch->landed + batch->incoming->count);
+
+	batch->sieve = NULL;
+	batch->keys_are_unique = !found.may_repeat;
+	batch->spared += spool_remove(batch->incoming, found.rows);
+	spool_remove(batch->current, found.versions);
 }
 
 void
 batch_finish(Batch *batch)
 {
-	Sifting sifting = {batch->sieve};
-
-	if (batch->sieve == NULL)
-	{
+	if (batch->sieve)
+		finish_sifting(batch);
+	else
 		read_open_versions(batch);
-		return;
-	}
-	sifting.unmet = create_current(batch);
-	if (batch->current->count > 0)
-		sql_scan("TABLE stored", ARGS(arg_spool(batch->current)), keep_unmet, &sifting);
-	spool_close(batch->current);
-	sieve_close(batch->sieve);
-	batch->current = sifting.unmet;
-	batch->sieve = NULL;
+	if (batch->bulk)
+		finish_landing(batch);
 }
 
 void
@@ -385,6 +391,5 @@ batch_close(Batch *batch)
 	spool_close(batch->incoming);
 	spool_close(batch->current);
 	spool_close(batch->refused);
-	spool_close(batch->stamped);
 	spool_close(batch->stale);
 }

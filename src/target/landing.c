@@ -5,10 +5,12 @@
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 
+#include "base/guard.h"
 #include "target/landing.h"
 
-Guard
-landing_prefer_hashing(void)
+/* The planner has no statistics on spools, and would sort or loop where a hash is right. */
+static Guard
+prefer_hashing(void)
 {
 	Guard guard = guard_enter(GetUserId());
 
@@ -35,11 +37,11 @@ landing_scan_duplicates(Batch *batch, RowCallback callback, void *context)
 	Spool *suspects;
 	Guard guard;
 
-	if (batch->key == NIL || (batch->sieve && sieve_saw_no_repeat(batch->sieve)))
+	if (batch->key == NIL || batch->keys_are_unique)
 		return;
 	suspects = spool_create("suspects", 1);
 	spool_define(suspects, 0, "identity", UUIDOID, -1);
-	guard = landing_prefer_hashing();
+	guard = prefer_hashing();
 	sql_scan("SELECT identity FROM incoming GROUP BY 1 HAVING count(*) > 1 "
 	         "UNION ALL SELECT identity FROM refused WHERE identity IS NOT NULL",
 	         ARGS(arg_spool(batch->incoming), arg_spool(batch->refused)), sql_into_spool, suspects);
@@ -52,8 +54,8 @@ landing_scan_duplicates(Batch *batch, RowCallback callback, void *context)
 }
 
 /* TRUNCATE would wait for every reader of the table, and pg_dump is one. */
-void
-landing_empty_table(const Shape *table)
+static void
+empty_table(const Shape *table)
 {
 	char *name = shape_sql_name(table);
 
@@ -84,7 +86,7 @@ static void
 insert_differences(const Batch *batch)
 {
 	const Shape *landing = batch->target->landing;
-	Guard guard = landing_prefer_hashing();
+	Guard guard = prefer_hashing();
 
 	sql_run(
 	    psprintf("INSERT INTO %s (_change, _version_id, %s) SELECT CASE WHEN h.identity IS NULL "
@@ -112,22 +114,29 @@ land_touched_keys(const Batch *batch)
 
 	foreach (cell, batch->key)
 		names = lappend(names, ((Column *) list_nth(batch->columns, lfirst_int(cell)))->name);
-	landing_empty_table(landing);
+	empty_table(landing);
 	sql_run(psprintf("INSERT INTO %s (%s) %s", shape_sql_name(landing),
 	                 texts_identifiers(names, ""), batch_touched_keys(batch)),
 	        ARGS(arg_spool(batch->incoming), arg_spool(batch->stale)));
 }
 
-RowCounts
-landing_fill(Batch *batch)
+void
+landing_meet_versions(Batch *batch)
 {
-	RowCounts counts = {.rejected = batch->refused->count};
-	Row *row;
-
 	if (batch_reads_by_key(batch))
 		land_touched_keys(batch);
 	batch_finish(batch);
-	landing_empty_table(batch->target->landing);
+}
+
+RowCounts
+landing_fill(Batch *batch)
+{
+	RowCounts counts = {.inserted = batch->landed, .rejected = batch->refused->count};
+	Row *row;
+
+	if (batch->landed > 0)
+		return counts;
+	empty_table(batch->target->landing);
 	insert_differences(batch);
 	row = sql_row(
 	    psprintf("SELECT count(*) FILTER (WHERE _change = 'inserted'), count(*) FILTER "
@@ -137,7 +146,7 @@ landing_fill(Batch *batch)
 	counts.inserted = row_int(row);
 	counts.changed = row_int(row);
 	counts.deleted = row_int(row);
-	counts.unchanged = batch->spared + batch->incoming->count - batch->duplicates -
-	                   counts.inserted - counts.changed;
+	counts.unchanged =
+	    batch_good_rows(batch) - batch->duplicates - counts.inserted - counts.changed;
 	return counts;
 }

@@ -107,14 +107,10 @@ schema_drop_source(const Source *source)
 	each (
 	    Row, row,
 	    sql_rows(
-	        "SELECT c.relkind = 'f', c.oid::regclass FROM pg_class c JOIN pg_namespace n ON n.oid = "
-	        "c.relnamespace WHERE n.nspname = $1 AND c.relname ~ CASE c.relkind WHEN 'f' THEN '[$]source$' WHEN 'r' THEN '[$]seen$' END",
+	        "SELECT c.oid::regclass FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+	        "WHERE n.nspname = $1 AND c.relkind = 'f' AND c.relname ~ '[$]source$'",
 	        ARGS(arg_text(source_staging_schema(source)))))
-	{
-		const char *kind = row_bool(row) ? "FOREIGN TABLE" : "TABLE";
-
-		drop(kind, row_text(row));
-	}
+		drop("FOREIGN TABLE", row_text(row));
 
 	/* One that still holds something stays. "public" was never drift's. */
 	each (char, name, source_managed_schemas(source))

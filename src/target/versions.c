@@ -98,32 +98,25 @@ versions_write_first(const Table *table, const Target *target, int64 rows, int64
 
 	key_drop_indexes(before, history);
 	key_add_indexes(after, history, history->key, history->key);
-	script_add(after, "ALTER TABLE %s ALTER COLUMN _version_id RESTART WITH " INT64_FORMAT,
-	           shape_sql_name(history), rows + 1);
+
+	/* All the numbers are drawn at once, and all are used. */
+	script_add(before, "ALTER TABLE %s ALTER COLUMN _version_id SET CACHE " INT64_FORMAT,
+	           shape_sql_name(history), rows);
+	script_add(after, "ALTER TABLE %s ALTER COLUMN _version_id SET CACHE 1",
+	           shape_sql_name(history));
 	script_run(before);
-	write_rows(
-	    psprintf(
-	        "INSERT INTO %s (_version_id, _valid_from, _load_id, %s) SELECT row_number() OVER (), $1, $2, %s FROM %s",
-	        shape_sql_name(history), columns, columns, shape_sql_name(target->landing)),
-	    ARGS(arg_time(table->clock), arg_int8(load_id)), rows);
+	write_rows(psprintf("INSERT INTO %s (_valid_from, _load_id, %s) SELECT $1, $2, %s FROM %s",
+	                    shape_sql_name(history), columns, columns, shape_sql_name(target->landing)),
+	           ARGS(arg_time(table->clock), arg_int8(load_id)), rows);
 	script_run(after);
 }
 
-/* Any edit gives a version a new xmin, or takes it away. */
-Census
-versions_census(const Shape *history, const Census *earlier)
+static Census
+count_by_writer(const char *query, const Census *earlier)
 {
 	Census census = {map_create()};
-	Guard guard = guard_enter(GetUserId());
 
-	/* Nothing here starts a subtransaction, so the scan may be parallel. */
-	guard_set("max_parallel_workers_per_gather",
-	          GetConfigOptionResetString("max_parallel_workers_per_gather"));
-
-	each (Row, row,
-	      sql_rows(psprintf("SELECT xmin, count(*) FROM %s WHERE _valid_to IS NULL GROUP BY 1",
-	                        shape_sql_name(history)),
-	               NULL))
+	each (Row, row, sql_rows(query, NULL))
 	{
 		char *writer = row_text(row);
 		int64 count = row_int(row);
@@ -134,8 +127,33 @@ versions_census(const Shape *history, const Census *earlier)
 		if (earlier && map_get(earlier->writers, writer) == NULL)
 			census.newer += count;
 	}
+	return census;
+}
+
+/* Any edit gives a version a new xmin, or takes it away. */
+Census
+versions_census(const Shape *history, const Census *earlier)
+{
+	Guard guard = guard_enter(GetUserId());
+	Census census;
+
+	/* Nothing here starts a subtransaction, so the scan may be parallel. */
+	guard_set("max_parallel_workers_per_gather",
+	          GetConfigOptionResetString("max_parallel_workers_per_gather"));
+	census =
+	    count_by_writer(psprintf("SELECT xmin, count(*) FROM %s WHERE _valid_to IS NULL GROUP BY 1",
+	                             shape_sql_name(history)),
+	                    earlier);
 	guard_leave(guard);
 	return census;
+}
+
+Census
+versions_first_census(const Shape *history, int64 rows)
+{
+	return count_by_writer(
+	    psprintf("SELECT xmin, " INT64_FORMAT " FROM %s LIMIT 1", rows, shape_sql_name(history)),
+	    &(Census){map_create()});
 }
 
 void

@@ -17,6 +17,9 @@ typedef struct Census
 
 extern Census versions_census(const Shape *history, const Census *earlier);
 
+/* The same without a scan, for a table that one statement of this load has filled. */
+extern Census versions_first_census(const Shape *history, int64 rows);
+
 /* Keeps the table from being altered, until the transaction ends. */
 extern void versions_lock(const Shape *history);
 

@@ -34,7 +34,7 @@ waiting="FROM pg_locks WHERE NOT granted"
 # An object that one load makes for the whole source would keep the others waiting, or fail them.
 expect "the first load makes no shared object" "" "$(sql "
 	BEGIN; SELECT FROM drift.load('erp', 't1');
-	SELECT relname FROM pg_class WHERE age(xmin) <= 0 AND relkind = 'f' AND relname !~ '^table_'; ROLLBACK")"
+	SELECT relname FROM pg_class WHERE age(xmin) <= 0 AND relkind = 'f' AND relname !~ '^table_|src[.]t1'; ROLLBACK")"
 
 output=$(psql -X -U loader -c "CALL drift.run('erp', workers => 2)" 2>&1) || fail "$output"
 expect "workers load every table" "ok 50, ok 50, ok 50, ok 50, ok 50, ok 50" "$(last_loads)"

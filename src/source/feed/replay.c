@@ -290,15 +290,12 @@ static void
 prepare_mark(Replay *replay, const ReadRequest *request)
 {
 	Outlet *outlet = &replay->outlets[replay->count];
-	Oid input;
-	Oid parameter;
 
 	outlet->slot = map_get(replay->survey->slots->by_name, request->watermark->name);
 	for (outlet->type = FEED_BIGINT; type_oids[outlet->type] != request->since_type; outlet->type++)
 		Assert(outlet->type < FEED_TIMESTAMPTZ);
-	getTypeInputInfo(request->since_type, &input, &parameter);
 	replay->has_mark = true;
-	replay->mark = OidInputFunctionCall(input, pstrdup(request->since), parameter, -1);
+	replay->mark = type_read_value(request->since_type, request->since);
 	replay->compare =
 	    &lookup_type_cache(request->since_type, TYPECACHE_CMP_PROC_FINFO)->cmp_proc_finfo;
 }

@@ -1,0 +1,133 @@
+/*
+ * postgres_fdw spends far more on a row than on its bytes, so the source packs the rows: those of
+ * one range of pages, and of one partition, come as one. A range is read by a TID range scan.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "storage/itemptr.h"
+#include "utils/fmgrprotos.h"
+
+#include "base/attempt.h"
+#include "source/pg_remote.h"
+#include "source/pg_slices.h"
+
+/* 8 MB of the table, which bounds the memory that a slice takes on both sides. */
+#define RANGE_PAGES 1024
+#define SLICES_PER_FETCH 4
+
+typedef struct Scan
+{
+	SliceCallback callback;
+	void *context;
+	char *relation;
+	char *keys;    /* an aggregate for each */
+	int64 first;   /* page of the range at hand */
+	bool has_more; /* it seems: the range has a row near its end */
+} Scan;
+
+static void
+declare(Scan *scan, const ReadRequest *request)
+{
+	const Table *table = request->table;
+	List *columns = list_make2(pg_remote_column("member", OIDOID, "tableoid"),
+	                           pg_remote_column("stamp", XIDOID, "xmin"));
+
+	each (Column, key, request->columns)
+	{
+		char *name = psprintf("k%d", list_length(columns) - 1);
+
+		columns = lappend(columns, pg_remote_column(name, TEXTOID, key->name));
+		scan->keys = text_append(scan->keys, ", ", psprintf("array_agg(%s)", name));
+	}
+	scan->relation =
+	    reader_ensure(table->source, reader_catalog_name(&table->shape), columns,
+	                  pg_remote_options(table->shape.schema, table->shape.name, SLICES_PER_FETCH));
+}
+
+static void
+take_slice(Row *row, void *context)
+{
+	Scan *scan = context;
+	Slice slice = {(scan->first / RANGE_PAGES) << 32 | row_int(row),
+	               DatumGetByteaPP(row->values[1]), DatumGetByteaPP(row->values[2])};
+	Datum keys = row->values[3];
+
+	for (int i = 4; i < row->layout->natts; i++)
+		keys = DirectFunctionCall2(array_cat, keys, row->values[i]);
+	slice.keys = DatumGetArrayTypeP(keys);
+	if ((slice_place(&slice, slice_count(&slice) - 1) >> 16) % RANGE_PAGES >= RANGE_PAGES / 2)
+		scan->has_more = true;
+	scan->callback(&slice, scan->context);
+}
+
+static char *
+page_start(int64 page)
+{
+	return psprintf("'(" INT64_FORMAT ",0)'::tid", Min(page, (int64) InvalidBlockNumber));
+}
+
+static void
+read_range(Scan *scan)
+{
+	scan->has_more = false;
+	sql_scan(psprintf("SELECT member, string_agg(tidsend(ctid), ''), string_agg(xidsend(stamp), "
+	                  "''), %s FROM %s WHERE ctid >= %s AND ctid < %s GROUP BY 1",
+	                  scan->keys, scan->relation, page_start(scan->first),
+	                  page_start(scan->first + RANGE_PAGES)),
+	         NULL, take_slice, scan);
+	scan->first += RANGE_PAGES;
+}
+
+/* Of those that are still to be read, or -1. It costs a scan of them. */
+static int64
+last_page(const Scan *scan)
+{
+	Row *row = sql_row(psprintf("SELECT max(ctid) FROM %s WHERE ctid >= %s", scan->relation,
+	                            page_start(scan->first)),
+	                   NULL);
+
+	if (row->nulls[0])
+		return -1;
+	return ItemPointerGetBlockNumber((ItemPointer) DatumGetPointer(row->values[0]));
+}
+
+static void
+read_ranges(void *context)
+{
+	Scan *scan = context;
+
+	do
+		read_range(scan);
+	while (scan->has_more);
+	for (int64 last = last_page(scan); scan->first <= last;)
+		read_range(scan);
+}
+
+/*
+ * A role that is granted only some columns of a table is not granted its stamps, and some ways of
+ * storing a table have none.
+ */
+static bool
+is_refusal(const ErrorData *error)
+{
+	return error->sqlerrcode == ERRCODE_FEATURE_NOT_SUPPORTED ||
+	       ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION;
+}
+
+bool
+pg_slices_read(const ReadRequest *request, SliceCallback callback, void *context)
+{
+	Scan scan = {callback, context};
+	ErrorData *error;
+
+	/* array_agg() would merge arrays into one. */
+	each (Column, key, request->columns)
+		if (strchr(key->source_type, '['))
+			return false;
+	declare(&scan, request);
+	error = attempt(read_ranges, &scan);
+	if (error && !is_refusal(error))
+		ReThrowError(error);
+	return error == NULL;
+}
