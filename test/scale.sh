@@ -27,6 +27,14 @@ measure() {
 	awk -v from="$started" -v to="$EPOCHREALTIME" -v kb="$most" 'BEGIN { printf "%.2f %d\n", to - from, kb / 1024 }'
 }
 
+# median_load CHANGE: measures three loads, each after that change, and prints the middle one.
+median_load() {
+	for _ in 1 2 3; do
+		sql -c "$1" "VACUUM ANALYZE"
+		measure "SELECT drift.load('erp')"
+	done | sort -n | sed -n 2p
+}
+
 # report WHAT SMALL LARGE
 report() {
 	echo "$2 $3" | awk -v what="$1" '{ printf "%-44s %7.2f s %7.2f s %6.1f times %5d MB\n", what, $1, $3, $3 / $1, $4 }'
@@ -42,10 +50,9 @@ measure_rows() {
 	     CREATE INDEX ON src.t (at); ANALYZE src.t"
 	sql "SELECT drift.add_source('erp', 'loopback', '{src}'), drift.track('erp', 't', '{id}')" >/dev/null
 	figures+=("$(measure "SELECT drift.load('erp')")")
-	sql -c "$change" "VACUUM ANALYZE"
-	figures+=("$(measure "SELECT drift.load('erp')")")
-	sql -c "$change" -c "SELECT drift.set_table('erp', 't', skip_unchanged => false)" "VACUUM ANALYZE" >/dev/null
-	figures+=("$(measure "SELECT drift.load('erp')")")
+	figures+=("$(median_load "$change")")
+	sql "SELECT drift.set_table('erp', 't', skip_unchanged => false)" >/dev/null
+	figures+=("$(median_load "$change")")
 	sql "SELECT drift.set_table('erp', 't', watermark => 'at'), drift.load('erp')" >/dev/null
 	sql "UPDATE src.t SET n = n + 1, at = clock_timestamp() WHERE id <= 10000"
 	figures+=("$(measure "SELECT drift.load('erp')")")

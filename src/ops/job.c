@@ -3,6 +3,7 @@
 
 #include "miscadmin.h"
 #include "utils/acl.h"
+#include "utils/builtins.h"
 #include "utils/memutils.h"
 
 #include "base/attempt.h"
@@ -34,6 +35,16 @@ job_require_tracked(const Job *job)
 {
 	if (!table_is_tracked(job->table))
 		raise_removed("table from the tracked ones");
+}
+
+bool
+job_skips_disabled_source(Outcome *outcome, const Source *source)
+{
+	if (!source->enabled)
+		outcome_skip(outcome, "the source is disabled",
+		             psprintf("Enable it with drift.set_source(%s, enabled => true).",
+		                      quote_literal_cstr(source->name)));
+	return !source->enabled;
 }
 
 void

@@ -55,4 +55,7 @@ extern void job_inspect(Job *job);
 /* Inspects, then stores the table, its new changes and the states of its open ones. */
 extern void job_save(Job *job, List *changes, const char *resolved);
 
+/* Says so in the outcome, if it is. */
+extern bool job_skips_disabled_source(Outcome *outcome, const Source *source);
+
 #endif

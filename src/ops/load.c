@@ -32,11 +32,7 @@ typedef struct Load
 static bool
 skips_as_disabled(const Job *job)
 {
-	if (!job->source->enabled)
-		outcome_skip(job->outcome, "the source is disabled",
-		             psprintf("Enable it with drift.set_source(%s, enabled => true).",
-		                      quote_literal_cstr(job->source->name)));
-	else if (!job->table->enabled)
+	if (!job_skips_disabled_source(job->outcome, job->source) && !job->table->enabled)
 		outcome_skip(job->outcome, "the table is disabled",
 		             psprintf("Enable it with drift.set_table(%s, enabled => true).",
 		                      table_args(job->table)));

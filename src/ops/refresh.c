@@ -216,12 +216,8 @@ refresh_within(const Source *source, Scope scope)
 {
 	Outcome *outcome = outcome_begin("refresh", source, NULL);
 
-	if (source->enabled)
+	if (!job_skips_disabled_source(outcome, source))
 		job_attempt(outcome, refresh, &scope);
-	else
-		outcome_skip(outcome, "the source is disabled",
-		             psprintf("Enable it with drift.set_source(%s, enabled => true).",
-		                      quote_literal_cstr(source->name)));
 	return job_finish(outcome);
 }
 

@@ -247,10 +247,12 @@ static void
 read_open_versions(Batch *batch)
 {
 	Shape columns = {.columns = batch->columns};
+	Guard guard = key_prefer_lookups();
 
 	sql_scan(psprintf("SELECT %s, h._version_id %s", texts_identifiers(shape_names(&columns), "h."),
 	                  versions_to_meet(batch)),
 	         NULL, add_open_version, batch);
+	guard_leave(guard);
 }
 
 static int64

@@ -2,6 +2,7 @@
 #include "postgres.h"
 
 #include "lib/stringinfo.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/typcache.h"
 
@@ -146,6 +147,19 @@ key_match(const Shape *shape, const List *names, const char *left, const char *r
 		                                     text_append(left, "", quote_identifier(name)),
 		                                     text_append(right, "", quote_identifier(name))));
 	return texts_join(conditions, " AND ");
+}
+
+Guard
+key_prefer_lookups(void)
+{
+	Guard guard = guard_enter(GetUserId());
+
+	guard_set("enable_hashjoin", "off");
+	guard_set("enable_mergejoin", "off");
+
+	/* Distinct keys then come in the order of the index. */
+	guard_set("enable_hashagg", "off");
+	return guard;
 }
 
 char *

@@ -2,6 +2,7 @@
 #ifndef DRIFT_KEY_H
 #define DRIFT_KEY_H
 
+#include "base/guard.h"
 #include "target/script.h"
 
 /* The constraint, for CREATE TABLE or ALTER TABLE ADD: these columns and _version_id. */
@@ -30,6 +31,9 @@ extern char *key_equality(const Column *column, const char *left, const char *ri
 
 /* The same for each of the named columns of the shape, under two prefixes. */
 extern char *key_match(const Shape *shape, const List *names, const char *left, const char *right);
+
+/* Until guard_leave(), a join goes by those indexes. A hash join would read every version. */
+extern Guard key_prefer_lookups(void);
 
 /* SQL that prints the columns' values: 7, or (7, NL) for several. */
 extern char *key_printed(const List *names, const char *prefix);

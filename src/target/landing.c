@@ -8,6 +8,9 @@
 #include "base/guard.h"
 #include "target/landing.h"
 
+/* TRUNCATE searches all of shared_buffers, so a small table is quicker deleted. */
+#define TRUNCATE_LEAST_BYTES 262144
+
 /* The planner has no statistics on spools, and would sort or loop where a hash is right. */
 static Guard
 prefer_hashing(void)
@@ -57,13 +60,12 @@ landing_scan_duplicates(Batch *batch, RowCallback callback, void *context)
 static void
 empty_table(const Shape *table)
 {
-	char *name = shape_sql_name(table);
+	int64 bytes = row_int(sql_row("SELECT pg_relation_size($1)", ARGS(arg_oid(table->identity))));
+	bool truncates = bytes >= TRUNCATE_LEAST_BYTES &&
+	                 ConditionalLockRelationOid(table->identity, AccessExclusiveLock);
 
-	if (sql_row(psprintf("SELECT FROM %s LIMIT 1", name), NULL))
-		sql_run(psprintf(ConditionalLockRelationOid(table->identity, AccessExclusiveLock)
-		                     ? "TRUNCATE %s"
-		                     : "DELETE FROM %s",
-		                 name),
+	if (bytes > 0)
+		sql_run(psprintf(truncates ? "TRUNCATE %s" : "DELETE FROM %s", shape_sql_name(table)),
 		        NULL);
 }
 

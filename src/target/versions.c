@@ -63,11 +63,7 @@ versions_write(const Target *target, const LoadMode *mode, const RowCounts *coun
 	char *columns = texts_identifiers(shape_names(target->landing), "");
 	char *values = texts_identifiers(shape_names(target->landing), "l.");
 	char *change = psprintf("DELETE FROM %s h USING", history);
-	Guard guard = guard_enter(GetUserId());
-
-	/* By the primary key, since a hash join would read every version that there is. */
-	guard_set("enable_hashjoin", "off");
-	guard_set("enable_mergejoin", "off");
+	Guard guard = key_prefer_lookups();
 
 	if (mode->keeps_versions)
 		change = psprintf("UPDATE %s h SET _valid_to = $1 FROM", history);
