@@ -112,3 +112,24 @@ pg_remote_declare_catalog(const Source *source)
 	for (int i = 0; i < lengthof(relations); i++)
 		pg_remote_catalog(source, relations[i].name);
 }
+
+List *
+pg_remote_family(const Table *table)
+{
+	List *generation = list_make1(psprintf(INT64_FORMAT, table->shape.identity));
+	List *family = NIL;
+
+	while (generation)
+	{
+		List *rows = sql_rows(psprintf("SELECT inhrelid FROM %s WHERE inhparent = ANY (%s::oid[])",
+		                               pg_remote_catalog(table->source, "pg_inherits"),
+		                               texts_literal(generation)),
+		                      NULL);
+
+		family = list_concat(family, generation);
+		generation = NIL;
+		each (Row, row, rows)
+			generation = lappend(generation, row_text(row));
+	}
+	return family;
+}

@@ -18,4 +18,7 @@ extern char *pg_remote_catalog(const Source *source, const char *name);
 /* Makes them all, so that loads that run side by side need not race to make one. */
 extern void pg_remote_declare_catalog(const Source *source);
 
+/* The printed OIDs of the table and of all its partitions or children. */
+extern List *pg_remote_family(const Table *table);
+
 #endif

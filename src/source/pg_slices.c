@@ -20,6 +20,9 @@ typedef struct Scan
 {
 	SliceCallback callback;
 	void *context;
+	const Table *table;
+	MemoryContext memory;
+	List *family; /* once it is needed */
 	char *relation;
 	char *keys;    /* an aggregate for each */
 	int64 first;   /* page of the range at hand */
@@ -45,14 +48,34 @@ declare(Scan *scan, const ReadRequest *request)
 	                  pg_remote_options(table->shape.schema, table->shape.name, SLICES_PER_FETCH));
 }
 
+/* The rows of a table that Citus distributes lie on other servers, of which nothing is known. */
+static void
+check_member(Scan *scan, int64 member)
+{
+	if (member == scan->table->shape.identity)
+		return;
+	if (scan->family == NIL)
+	{
+		MemoryContext old = MemoryContextSwitchTo(scan->memory);
+
+		scan->family = pg_remote_family(scan->table);
+		MemoryContextSwitchTo(old);
+	}
+	if (!texts_contain(scan->family, psprintf(INT64_FORMAT, member)))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		        errmsg("the table's rows are stored elsewhere"));
+}
+
 static void
 take_slice(Row *row, void *context)
 {
 	Scan *scan = context;
-	Slice slice = {(scan->first / RANGE_PAGES) << 32 | row_int(row),
-	               DatumGetByteaPP(row->values[1]), DatumGetByteaPP(row->values[2])};
+	int64 member = row_int(row);
+	Slice slice = {(scan->first / RANGE_PAGES) << 32 | member, DatumGetByteaPP(row->values[1]),
+	               DatumGetByteaPP(row->values[2])};
 	Datum keys = row->values[3];
 
+	check_member(scan, member);
 	for (int i = 4; i < row->layout->natts; i++)
 		keys = DirectFunctionCall2(array_cat, keys, row->values[i]);
 	slice.keys = DatumGetArrayTypeP(keys);
@@ -118,7 +141,7 @@ is_refusal(const ErrorData *error)
 bool
 pg_slices_read(const ReadRequest *request, SliceCallback callback, void *context)
 {
-	Scan scan = {callback, context};
+	Scan scan = {callback, context, request->table, CurrentMemoryContext};
 	ErrorData *error;
 
 	/* array_agg() would merge arrays into one. */

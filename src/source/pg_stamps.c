@@ -63,26 +63,10 @@ describe_server(Description *description)
 	       strtol(row_text(lsecond(settings)), NULL, 10) >= LEAST_SERVER_VERSION;
 }
 
-/* "ANY (...)" for the OIDs of the table and all its partitions or children. */
 static char *
 any_of_family(const Table *table)
 {
-	List *generation = list_make1(psprintf(INT64_FORMAT, table->shape.identity));
-	List *family = NIL;
-
-	while (generation)
-	{
-		List *rows = sql_rows(psprintf("SELECT inhrelid FROM %s WHERE inhparent = ANY (%s::oid[])",
-		                               pg_remote_catalog(table->source, "pg_inherits"),
-		                               texts_literal(generation)),
-		                      NULL);
-
-		family = list_concat(family, generation);
-		generation = NIL;
-		each (Row, row, rows)
-			generation = lappend(generation, row_text(row));
-	}
-	return psprintf("ANY (%s::oid[])", texts_literal(family));
+	return psprintf("ANY (%s::oid[])", texts_literal(pg_remote_family(table)));
 }
 
 static bool

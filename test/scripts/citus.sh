@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# A history table that a DBA has distributed, on a coordinator and one worker. Needs Citus installed.
+# A history table that a DBA has distributed, on a coordinator and one worker on loopback.
+# Needs Citus installed.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=test/lib/cluster.sh
@@ -13,28 +14,43 @@ if [ ! -e "$("$PG_CONFIG" --sharedir)/extension/citus.control" ]; then
 	exit 77
 fi
 
+need python3=python3
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
+
 CLUSTER_SETTINGS="shared_preload_libraries = citus
 citus.enable_statistics_collection = off
-citus.shard_count = 4"
+citus.shard_count = 4
+citus.node_conninfo = 'sslmode=disable'
+citus.local_hostname = '127.0.0.1'"
 cluster_start
 worker=$CLUSTER/worker
 on_worker() { CLUSTER=$worker "$@"; }
 trap 'on_worker cluster_remove; cluster_remove' EXIT
 as_server mkdir "$worker"
 on_worker cluster_init
-on_worker cluster_ctl start
 
-# Each node reaches itself and the other by its socket, so neither listens on any address.
-for node in "$CLUSTER" "$worker"; do
-	sql -h "$node" -d postgres -c "ALTER SYSTEM SET citus.local_hostname = '$node'" "SELECT pg_reload_conf()" >/dev/null
-done
-createdb -h "$worker" citus
-sql -h "$worker" -d citus "CREATE EXTENSION citus; CREATE EXTENSION drift"
+# Any local user can reach a port, so the nodes ask each other for a password.
+password=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
+(umask 077 && echo "127.0.0.1:*:*:postgres:$password" | as_server tee "$CLUSTER/pgpass" >/dev/null)
+listen_on() {
+	echo "ALTER ROLE postgres PASSWORD '$password'" | as_server "$CLUSTER_BIN/postgres" --single -D "$CLUSTER/data" postgres >>"$CLUSTER/single.log" 2>&1
+	printf '%s\n' "local all all trust" "host all all 127.0.0.1/32 md5" >"$CLUSTER/data/pg_hba.conf"
+	cluster_ctl -o "-h 127.0.0.1 -p $1" start
+}
+export PGPASSFILE=$CLUSTER/pgpass
+cluster_ctl stop
+PGPORT=$(free_port)
+listen_on "$PGPORT"
+worker_port=$(free_port)
+on_worker listen_on "$worker_port"
+
+createdb -h "$worker" -p "$worker_port" citus
+sql -h "$worker" -p "$worker_port" -d citus "CREATE EXTENSION citus; CREATE EXTENSION drift"
 new_database citus
 sql >/dev/null <<SQL
 CREATE EXTENSION citus;
-SELECT citus_set_coordinator_host('$CLUSTER', 5432);
-SELECT citus_add_node('$worker', 5432);
+SELECT citus_set_coordinator_host('127.0.0.1', $PGPORT);
+SELECT citus_add_node('127.0.0.1', $worker_port);
 CREATE TABLE src.t (id int PRIMARY KEY, name varchar(10), rate text, old int, at int);
 INSERT INTO src.t SELECT g, 'n' || g, g || '%', g, g FROM generate_series(1, 100) g;
 SELECT drift.add_source('erp', 'loopback', '{src}'), drift.track('erp'), drift.load('erp');
@@ -53,11 +69,12 @@ same() {
 	expect "the view equals the source" "$(sql "SELECT $1 FROM src.$2 ORDER BY 1")" "$(sql "SELECT $1 FROM erp.$3 ORDER BY 1")"
 }
 
-expect "the shards are on the worker" 4 "$(sql "SELECT count(*) FROM citus_shards WHERE nodename = '$worker'")"
+expect "the shards are on the worker" 4 "$(sql "SELECT count(*) FROM citus_shards WHERE nodeport = $worker_port")"
 step "an unchanged load" "" "load('erp')" "0 inserted, 0 changed, 0 deleted, 100 unchanged"
 step "a load" "UPDATE src.t SET name = 'x' WHERE id < 3; DELETE FROM src.t WHERE id = 3; INSERT INTO src.t VALUES (101)" \
 	"load('erp')" "1 inserted, 2 changed, 1 deleted, 97 unchanged"
 step "another" "UPDATE src.t SET name = 'y' WHERE id = 1" "load('erp')" "0 inserted, 1 changed, 0 deleted, 99 unchanged"
+expect_match "it skipped the unchanged rows" "fetched 1 of 100" "$(sql "SELECT detail FROM drift.log WHERE operation = 'load' ORDER BY log_id DESC LIMIT 1")"
 expect "no findings" 0 "$(sql "SELECT count(*) FROM drift.findings")"
 
 step "add, widen and remove" "ALTER TABLE src.t ADD extra int, ALTER name TYPE text, DROP old" \
@@ -88,3 +105,11 @@ step "and loads go on" "" "load('erp')" "0 inserted, 0 changed"
 step "a policy" "SELECT drift.set_table('erp', 'u', on_schema_change => 'merge_schema'), drift.dismiss('erp'),
 	drift.set_column('erp', 'u', 'id', target_type => 'int'); ALTER TABLE src.u ALTER share TYPE bigint" "load('erp')" "widened share"
 step "a reset" "" "reset('erp', 'u')" "archived the table"
+
+sql "CREATE TABLE src.d (id int PRIMARY KEY, v int); SELECT create_distributed_table('src.d', 'id')" >/dev/null
+sql "INSERT INTO src.d SELECT g, 0 FROM generate_series(1, 100) g"
+sql "SELECT drift.refresh('erp'); SELECT drift.track('erp', 'd')" >/dev/null
+step "a distributed source" "" "load('erp', 'd')" "made erp_history.d; 100 inserted"
+step "and its changes" "UPDATE src.d SET v = 1 WHERE id < 9; DELETE FROM src.d WHERE id = 9" "load('erp', 'd')" "0 inserted, 8 changed, 1 deleted"
+same "id, v" d d
+expect "it is read whole" "" "$(sql "SELECT detail FROM drift.log WHERE operation = 'load' ORDER BY log_id DESC LIMIT 1")"
