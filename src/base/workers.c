@@ -15,6 +15,7 @@
 #include "storage/proc.h"
 #include "storage/shm_toc.h"
 #include "tcop/tcopprot.h"
+#include "utils/snapmgr.h"
 
 #include "base/guard.h"
 #include "base/text.h"
@@ -213,6 +214,7 @@ supervise(Crew *crew)
 			any_left |= listen_to(crew, worker);
 		if (!any_left)
 			return;
+		InvalidateCatalogSnapshot();
 		(void) WaitLatch(MyLatch, WL_LATCH_SET | WL_TIMEOUT | WL_EXIT_ON_PM_DEATH, 1000,
 		                 PG_WAIT_EXTENSION);
 	}

@@ -184,7 +184,9 @@ log_lost_table(int task, const char *cause, void *context)
 	outcome_say(outcome, "its background worker was stopped");
 	outcome_add_detail(outcome, cause);
 	outcome_advise(outcome, "CALL drift.run() again.");
+	PushActiveSnapshot(GetTransactionSnapshot());
 	settle(run, job_finish(outcome));
+	PopActiveSnapshot();
 }
 
 /* Returns how many of the tables the workers took. */
@@ -203,12 +205,21 @@ share_tables(Run *run)
 	                   .on_report = note_failure,
 	                   .on_loss = log_lost_table,
 	                   .context = run};
+	int taken;
 
+	if (order.workers <= 1)
+		return 0;
 	brief->request = *run->request;
 	each (Table, table, run->tables)
 		brief->table_ids[brief->count++] = table->id;
 	memcpy(&brief->table_ids[count], run->source->name, name_size);
-	return order.workers > 1 ? workers_share(&order) : 0;
+
+	/* Whoever waited for this session's locks or snapshot could block a worker, and so for ever. */
+	must_commit();
+	PopActiveSnapshot();
+	taken = workers_share(&order);
+	PushActiveSnapshot(GetTransactionSnapshot());
+	return taken;
 }
 
 static void

@@ -48,6 +48,10 @@ run=$!
 wait_for "count(*) = 3 $waiting"
 expect "three tables are read at once" 3 "$(sql "SELECT count(*) $workers")"
 
+expect "the session waits without a snapshot or a table's lock" 0 "$(sql "
+	SELECT count(*) FROM pg_stat_activity a WHERE query ~ '^CALL' AND backend_type = 'client backend' AND
+	(backend_xmin IS NOT NULL OR pid IN (SELECT pid FROM pg_locks WHERE locktype = 'relation'))")"
+
 # All workers are taken now, so a run on another source gets none.
 sql "SELECT drift.add_source('other', NULL, '{src}'); SELECT drift.track('other', 't5'), drift.track('other', 't6')" >/dev/null
 expect_match "without a free worker the session does the work" "with 0 of 2 background workers.*t5.*t6" \
