@@ -92,3 +92,43 @@ INSERT INTO src.big VALUES (0);
 SELECT inserted FROM drift.load('erp', 'big');
 SELECT count(DISTINCT _version_id), max(_version_id), count(DISTINCT tableoid) FROM erp_history.big;
 SELECT indexdef FROM pg_indexes WHERE tablename = 'big' AND schemaname = 'erp_history' ORDER BY 1;
+
+-- What was made on a partition alone, and what else a copy would lose, blocks it.
+CREATE INDEX on_part ON erp_history."big$p0" (_load_id);
+CREATE TRIGGER on_part BEFORE UPDATE ON erp_history."big$p0" FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+CREATE VIEW of_part AS TABLE erp_history."big$p1";
+ALTER TABLE erp_history."big$p1" ENABLE ROW LEVEL SECURITY, ADD CONSTRAINT on_part CHECK (id >= 0);
+CREATE PUBLICATION of_part FOR TABLE erp_history."big$p2";
+SELECT drift.set_table('erp', 'big', reset => '{partition_by}');
+SELECT message FROM drift.apply('erp', 'big');
+DROP INDEX erp_history.on_part;
+DROP TRIGGER on_part ON erp_history."big$p0";
+DROP VIEW of_part;
+ALTER TABLE erp_history."big$p1" DISABLE ROW LEVEL SECURITY, DROP CONSTRAINT on_part;
+DROP PUBLICATION of_part;
+
+-- What a partition has from its parent does not.
+CREATE TABLE loads (id bigint PRIMARY KEY);
+INSERT INTO loads SELECT generate_series(1, 100);
+CREATE TRIGGER on_all BEFORE UPDATE ON erp_history.big FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+ALTER TABLE erp_history.big ADD FOREIGN KEY (_load_id) REFERENCES loads, ADD UNIQUE (id, _valid_from), ADD note text DEFAULT 'none';
+SELECT message FROM drift.apply('erp', 'big');
+
+CREATE TABLE everything (id int);
+ALTER TABLE erp_history.big INHERIT everything, ADD mine int GENERATED ALWAYS AS IDENTITY;
+SELECT drift.set_table('erp', 'big', partition_by => 'id');
+SELECT message FROM drift.apply('erp', 'big');
+ALTER TABLE erp_history.big NO INHERIT everything, DROP mine;
+
+-- A generated column, a constraint that old versions break, the replica identity and the tablespace are carried over.
+SET allow_in_place_tablespaces = on;
+CREATE TABLESPACE regress_cold LOCATION '';
+ALTER TABLE erp_history.big ADD twice int GENERATED ALWAYS AS (id * 2) STORED, ADD CONSTRAINT small CHECK (id < 5) NOT VALID,
+    REPLICA IDENTITY FULL, SET TABLESPACE regress_cold;
+SELECT message FROM drift.apply('erp', 'big');
+SELECT max(twice), (SELECT relreplident FROM pg_class WHERE relname = 'big$p2'),
+       (SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conname = 'small' AND conrelid = 'erp_history.big'::regclass)
+FROM erp_history.big;
+SELECT tablename FROM pg_tables WHERE tablespace = 'regress_cold' ORDER BY 1;
+SELECT drift.untrack('erp', 'big', drop_data => true);
+DROP TABLESPACE regress_cold;

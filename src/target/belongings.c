@@ -115,7 +115,8 @@ belongings_restore_parts(Script *script, Oid relid, const List *column_names)
 
 	    "SELECT format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, "
 	    "pg_get_constraintdef(oid)) FROM pg_constraint o WHERE conrelid = $1 AND conparentid = 0 "
-	    "AND contype IN ('u', 'x', 'f')" SURVIVES "ORDER BY oid",
+	    "AND (contype IN ('u', 'x', 'f') OR contype = 'c' AND NOT convalidated)" SURVIVES
+	    "ORDER BY oid",
 
 	    "SELECT regexp_replace(pg_get_indexdef(o.oid), '^(CREATE (UNIQUE )?INDEX (\\w+|(\"[^\"]*\")+) ON) "
 	    "ONLY', '\\1') FROM pg_index i JOIN pg_class o ON o.oid = i.indexrelid WHERE i.indrelid = $1 "
@@ -139,6 +140,40 @@ belongings_restore_parts(Script *script, Oid relid, const List *column_names)
 
 	for (int i = 0; i < lengthof(queries); i++)
 		script_add_query(script, queries[i], ARGS(arg_oid(relid), arg_texts(column_names)));
+}
+
+/* What a partition has from its parent is made again with that. */
+static const char *const beyond_restore_query =
+    "WITH part AS (SELECT c.tableoid, c.* FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid"
+    "  WHERE i.inhparent = $1 AND c.relispartition) "
+    "SELECT CASE WHEN r.rulename = '_RETURN' THEN pg_describe_object(p.tableoid, r.ev_class, 0)"
+    "  ELSE pg_describe_object(d.classid, d.objid, 0) END "
+    "FROM part p JOIN pg_depend d ON (d.refclassid, d.refobjid) = (p.tableoid, p.oid) "
+    "LEFT JOIN pg_rewrite r ON (r.tableoid, r.oid) = (d.classid, d.objid) "
+    "WHERE d.deptype IN ('a', 'n') AND d.classid <> 'pg_attrdef'::regclass"
+    " AND NOT EXISTS (SELECT FROM pg_depend x"
+    "  WHERE (x.classid, x.objid) = (d.classid, d.objid) AND x.deptype = 'P')"
+    " AND NOT EXISTS (SELECT FROM pg_constraint c"
+    "  WHERE (c.tableoid, c.oid) = (d.classid, d.objid) AND c.coninhcount > 0)"
+    " AND NOT EXISTS (SELECT FROM pg_trigger t"
+    "  WHERE (t.tableoid, t.oid) = (d.classid, d.objid) AND t.tgisinternal) "
+    "UNION SELECT format('row security on table %s', oid::regclass) FROM part WHERE relrowsecurity "
+    "UNION SELECT format('its inheritance from table %s', inhparent::regclass) FROM pg_inherits"
+    " WHERE inhrelid = $1 "
+    "UNION SELECT 'its replica identity' FROM pg_class WHERE oid = $1 AND relreplident = 'i' "
+    "UNION SELECT format('the sequence of column %I', attname) FROM pg_attribute"
+    " WHERE attrelid = $1 AND CASE WHEN attnum > 0 AND attname <> '_version_id' AND NOT attisdropped"
+    " THEN pg_get_serial_sequence($1::regclass::text, attname) IS NOT NULL END "
+    "ORDER BY 1";
+
+List *
+belongings_beyond_restore(Oid relid)
+{
+	List *descriptions = NIL;
+
+	each (Row, row, sql_rows(beyond_restore_query, ARGS(arg_oid(relid))))
+		descriptions = lappend(descriptions, row_text(row));
+	return descriptions;
 }
 
 char *

@@ -11,6 +11,9 @@ extern void belongings_restore(Script *script, Oid relid, const List *column_nam
  */
 extern void belongings_restore_parts(Script *script, Oid relid, const List *column_names);
 
+/* Describes what a table or its partitions have that these two would not give back to a copy. */
+extern List *belongings_beyond_restore(Oid relid);
+
 /* " WITH (...)", or "". */
 extern char *belongings_options(Oid relid);
 

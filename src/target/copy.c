@@ -12,17 +12,49 @@
 #include "target/key.h"
 #include "target/moves.h"
 
-/* Only a partition, not its parent, can have storage options. */
-static char *
-options_of(const Target *target)
+/* How the old table stores its rows. A partitioned one leaves that to its partitions. */
+typedef struct Storage
+{
+	char *clauses;
+	char *replica_identity; /* NULL for the default */
+} Storage;
+
+static Storage
+storage_of(const Target *target)
 {
 	const Shape *old = target->history;
+	Oid relid;
+	Row *row;
+	char *method;
+	char *tablespace;
 
 	if (old == NULL)
-		return "";
-	return belongings_options(target->partitions > 0
-	                              ? inspect_find(old->schema, names_partition(old->name, 0))
-	                              : old->identity);
+		return (Storage){""};
+	relid = target->partitions > 0 ? inspect_find(old->schema, names_partition(old->name, 0))
+	                               : old->identity;
+	row = sql_row(
+	    "SELECT (SELECT ' USING ' || quote_ident(amname) FROM pg_am WHERE oid = relam AND amname <> 'heap'), "
+	    "(SELECT ' TABLESPACE ' || quote_ident(spcname) FROM pg_tablespace WHERE oid = reltablespace), "
+	    "CASE relreplident WHEN 'f' THEN 'FULL' WHEN 'n' THEN 'NOTHING' END FROM pg_class WHERE oid = $1",
+	    ARGS(arg_oid(relid)));
+	if (row == NULL)
+		return (Storage){""};
+	method = row_text(row);
+	tablespace = row_text(row);
+	return (Storage){
+	    text_append(text_append(method, "", belongings_options(relid)), "", tablespace),
+	    row_text(row)};
+}
+
+static Statement *
+create_stored(Script *script, const char *name, const char *definition, Storage storage)
+{
+	Statement *statement =
+	    script_add(script, "CREATE TABLE %s %s%s", name, definition, storage.clauses);
+
+	if (storage.replica_identity)
+		script_add(script, "ALTER TABLE %s REPLICA IDENTITY %s", name, storage.replica_identity);
+	return statement;
 }
 
 Statement *
@@ -31,16 +63,19 @@ copy_create_table(Script *script, const TablePlan *plan, const char *definition)
 	const Shape *history = plan->history;
 	const char *column = table_partition_column(plan->table);
 	int count = plan_partitions(plan);
-	char *options = options_of(plan->target);
-	Statement *statement = script_add(
-	    script, "CREATE TABLE %s (%s)%s", shape_sql_name(history), definition,
-	    column ? psprintf(" PARTITION BY HASH (%s)", quote_identifier(column)) : options);
+	Storage storage = storage_of(plan->target);
+	Storage own = storage;
+	Statement *statement;
 
+	if (column)
+		own.clauses = psprintf(" PARTITION BY HASH (%s)", quote_identifier(column));
+	statement = create_stored(script, shape_sql_name(history), psprintf("(%s)", definition), own);
 	for (int i = 0; i < count; i++)
-		script_add(script,
-		           "CREATE TABLE %s PARTITION OF %s FOR VALUES WITH (MODULUS %d, REMAINDER %d)%s",
-		           quote_qualified_identifier(history->schema, names_partition(history->name, i)),
-		           shape_sql_name(history), count, i, options);
+		create_stored(
+		    script, quote_qualified_identifier(history->schema, names_partition(history->name, i)),
+		    psprintf("PARTITION OF %s FOR VALUES WITH (MODULUS %d, REMAINDER %d)",
+		             shape_sql_name(history), count, i),
+		    storage);
 	return statement;
 }
 
@@ -58,10 +93,14 @@ copy_versions(Script *script, const TablePlan *plan, const char *old)
 {
 	List *names = names_with_bookkeeping(NIL);
 	List *values = list_copy(names);
+	List *generated = row_texts(sql_row(
+	    "SELECT array_agg(attname::text) FROM pg_attribute WHERE attrelid = $1 AND attgenerated <> ''",
+	    ARGS(arg_oid(plan->target->history->identity))));
 
 	each (Column, column, plan->history->columns)
 	{
-		if (shape_find(plan->target->history, column->name) == NULL)
+		if (shape_find(plan->target->history, column->name) == NULL ||
+		    texts_contain(generated, column->name))
 			continue;
 		names = lappend(names, column->name);
 		values = lappend(values, alter_new_value(plan, column->name));
@@ -102,8 +141,8 @@ restore_parts(Script *script, const TablePlan *plan)
 	script->model.failure =
 	    "something on the history table cannot be made again on its new partitions";
 	script->model.hint =
-	    "A unique index must include the column of partition_by. Change or drop it, then "
-	    "repeat this call.";
+	    "Change or drop it, then repeat this call. A unique index must include the column of "
+	    "partition_by.";
 	belongings_restore(script, old->identity, columns);
 	belongings_restore_parts(script, old->identity, columns);
 }
@@ -131,6 +170,14 @@ copy_history(Script *script, const TablePlan *plan)
 		script_add(script, "ALTER TABLE %s %s", model, alter_clauses(plan));
 	}
 	copy_create_table(script, plan, like(model));
+
+	/* LIKE would hold old versions to a constraint that is NOT VALID. It comes back with the parts.
+	 */
+	script_add_query(
+	    script,
+	    "SELECT format('ALTER TABLE %s DROP CONSTRAINT IF EXISTS %I', $2, conname) FROM pg_constraint "
+	    "WHERE conrelid = $1 AND contype = 'c' AND NOT convalidated ORDER BY 1",
+	    ARGS(arg_oid(history->identity), arg_text(shape_sql_name(plan->history))));
 	copy_versions(script, plan, old);
 	script_begin(script, "partition");
 	script_add(script, "DROP TABLE %s", text_append(old, ", ", plan->steps ? model : NULL));

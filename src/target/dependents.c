@@ -6,6 +6,7 @@
 #include "utils/lsyscache.h"
 
 #include "base/attempt.h"
+#include "target/belongings.h"
 #include "target/dependents.h"
 
 #define WHOLE_RELATION 0
@@ -233,9 +234,17 @@ view_only_grows(const Shape *view, const Shape *history)
 }
 
 static void
+add_obstacle(Walk *walk, char *description)
+{
+	Use *use = palloc0(sizeof(Use));
+
+	use->description = description;
+	walk->obstacles = lappend(walk->obstacles, use);
+}
+
+static void
 visit_history(Walk *walk)
 {
-	static Use secured = {"the table's row security"};
 	const TablePlan *plan = walk->plan;
 	const Shape *history = plan->target->history;
 
@@ -249,7 +258,9 @@ visit_history(Walk *walk)
 	visit_relation(walk, history->identity);
 	if (sql_row("SELECT FROM pg_class WHERE oid = $1 AND relrowsecurity",
 	            ARGS(arg_oid(history->identity))))
-		walk->obstacles = lappend(walk->obstacles, &secured);
+		add_obstacle(walk, "the table's row security");
+	each (char, description, plan->copies ? belongings_beyond_restore(history->identity) : NIL)
+		add_obstacle(walk, description);
 }
 
 Dependents
