@@ -137,8 +137,8 @@ SELECT load('busy');
 SELECT drift.untrack('erp', 'busy'), drift.untrack('erp', 'long');
 SELECT DISTINCT table_id FROM drift.stored_slice;
 
--- A view, a table without a key, row security, a type that may print otherwise and an array in the key
--- mean a full read every time.
+-- A view, a table without a key, row security, a type that may print otherwise, and a key that is an array,
+-- a box or long, mean a full read every time.
 CREATE VIEW src.a AS TABLE src.merged;
 CREATE TABLE src.b AS TABLE src.merged;
 CREATE TABLE src.c AS TABLE src.merged;
@@ -146,10 +146,13 @@ ALTER TABLE src.c ENABLE ROW LEVEL SECURITY;
 CREATE TABLE src.d AS SELECT 1 AS id, 'src.c'::regclass AS v;
 CREATE TABLE src.e AS VALUES ('{1}'::int[]), ('{1,2}');
 ALTER TABLE src.e RENAME column1 TO id;
+CREATE TABLE src.f AS SELECT box(point(g, g)) AS id FROM generate_series(1, 2) g;
+CREATE TABLE src.g AS SELECT repeat('x', 300) AS id;
 SELECT status FROM drift.refresh('erp');
-SELECT DISTINCT status FROM unnest('{a,b,c,d,e}'::text[]) n, drift.track('erp', n, CASE WHEN n <> 'b' THEN '{id}'::text[] END);
-SELECT count(load(n)) FROM unnest('{a,b,c,d,e}'::text[]) n;
-SELECT load(n) FROM unnest('{a,b,c,d,e}'::text[]) n;
+SELECT DISTINCT status FROM unnest('{a,b,c,d,e,f,g}'::text[]) n, drift.track('erp', n, CASE WHEN n <> 'b' THEN '{id}'::text[] END);
+SELECT drift.set_column('erp', 'f', 'id', target_type => 'text');
+SELECT count(load(n)) FROM unnest('{a,b,c,d,e,f,g}'::text[]) n;
+SELECT load(n) FROM unnest('{a,b,c,d,e,f,g}'::text[]) n;
 
 -- So does a source that will not scan a range of pages.
 ALTER DATABASE regress_drift SET enable_tidscan = off;

@@ -1,6 +1,7 @@
 /* The sink that a load reads its source into. */
 #include "postgres.h"
 
+#include "access/detoast.h"
 #include "utils/builtins.h"
 #include "utils/fmgrprotos.h"
 #include "utils/json.h"
@@ -190,6 +191,8 @@ convert_row(Intake *intake, const Row *row, Fault fault)
 		const Inlet *inlet = &intake->inlets[i];
 		const char *reason;
 
+		if (inlet->in_key && !row->nulls[i] && TupleDescAttr(row->layout, i)->attlen == -1)
+			intake->batch->key_bytes += (int64) toast_raw_datum_size(row->values[i]);
 		intake->values[i] = row->values[i];
 		reason = row->nulls[i] ? NULL : convert_value(inlet->converter, &intake->values[i]);
 		intake->nulls[i] = row->nulls[i] || reason != NULL;

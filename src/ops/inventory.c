@@ -14,6 +14,9 @@
 /* Past this many, a list costs more than it saves. */
 #define MOST_LISTED 200000
 
+/* The source keeps a hash table of the stamps for each partition. */
+#define MOST_STAMPS_IN_ALL 4000000
+
 typedef struct Taker
 {
 	Inventory inventory;
@@ -135,6 +138,7 @@ take_inventory(const Job *job, Batch *batch, bool compares)
 	Taker taker = {{0}, job, batch, CurrentMemoryContext, compares, map_create(), map_create()};
 	ReadRequest request = {job->table, job->rules};
 	ListCell *cell;
+	int relations;
 
 	foreach (cell, batch->key)
 	{
@@ -147,23 +151,24 @@ take_inventory(const Job *job, Batch *batch, bool compares)
 		    convert_prepare((SqlType){taker.types[at], -1}, type_at(batch->stale->layout, at),
 		                    job->source->time_zone);
 	}
-	if (!source_read_slices(&request, take_slice, &taker))
+	relations = source_read_slices(&request, take_slice, &taker);
+	if (relations == 0)
 		return (Inventory){-1};
 	if (compares)
 		forget_unmet_slices(&taker);
+	if (list_length(taker.inventory.stamps) > Min(MOST_LISTED, MOST_STAMPS_IN_ALL / relations))
+		taker.inventory.stamps = NIL;
+
+	/* A place would be looked for in every partition. */
+	if (list_length(taker.inventory.places) > MOST_LISTED || relations > 1)
+		taker.inventory.places = NIL;
 	return taker.inventory;
 }
 
 Inventory
 inventory_changes(const Job *job, Batch *batch)
 {
-	Inventory inventory = take_inventory(job, batch, true);
-
-	if (list_length(inventory.stamps) > MOST_LISTED)
-		inventory.stamps = NIL;
-	if (list_length(inventory.places) > MOST_LISTED)
-		inventory.places = NIL;
-	return inventory;
+	return take_inventory(job, batch, true);
 }
 
 int64

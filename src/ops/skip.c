@@ -20,6 +20,9 @@
  */
 #define MANY_ROWS 10000
 
+/* On average. To read longer keys saves little, and they would make a slice too large. */
+#define MOST_KEY_BYTES 256
+
 struct Skip
 {
 	const Job *job;
@@ -122,7 +125,8 @@ skip_read(Skip *skip, Batch *batch)
 void
 skip_remember(Skip *skip, Batch *batch)
 {
-	if (skip && !skip->has_inventory && batch->refused->count == 0)
+	if (skip && !skip->has_inventory && batch->refused->count == 0 &&
+	    batch->key_bytes <= MOST_KEY_BYTES * batch_good_rows(batch))
 		skip->rows = inventory_anew(skip->job, batch);
 }
 

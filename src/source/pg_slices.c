@@ -12,7 +12,7 @@
 #include "source/pg_remote.h"
 #include "source/pg_slices.h"
 
-/* 8 MB of the table, which bounds the memory that a slice takes on both sides. */
+/* 8 MB of the table, which with short keys bounds the memory that a slice takes on both sides. */
 #define RANGE_PAGES 1024
 #define SLICES_PER_FETCH 4
 
@@ -20,9 +20,7 @@ typedef struct Scan
 {
 	SliceCallback callback;
 	void *context;
-	const Table *table;
-	MemoryContext memory;
-	List *family; /* once it is needed */
+	List *family;
 	char *relation;
 	char *keys;    /* an aggregate for each */
 	int64 first;   /* page of the range at hand */
@@ -48,24 +46,6 @@ declare(Scan *scan, const ReadRequest *request)
 	                  pg_remote_options(table->shape.schema, table->shape.name, SLICES_PER_FETCH));
 }
 
-/* The rows of a table that Citus distributes lie on other servers, of which nothing is known. */
-static void
-check_member(Scan *scan, int64 member)
-{
-	if (member == scan->table->shape.identity)
-		return;
-	if (scan->family == NIL)
-	{
-		MemoryContext old = MemoryContextSwitchTo(scan->memory);
-
-		scan->family = pg_remote_family(scan->table);
-		MemoryContextSwitchTo(old);
-	}
-	if (!texts_contain(scan->family, psprintf(INT64_FORMAT, member)))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-		        errmsg("the table's rows are stored elsewhere"));
-}
-
 static void
 take_slice(Row *row, void *context)
 {
@@ -75,7 +55,11 @@ take_slice(Row *row, void *context)
 	               DatumGetByteaPP(row->values[2])};
 	Datum keys = row->values[3];
 
-	check_member(scan, member);
+	/* The rows of a table that Citus distributes lie on other servers, of which nothing is known.
+	 */
+	if (!texts_contain(scan->family, psprintf(INT64_FORMAT, member)))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		        errmsg("the table's rows are stored elsewhere"));
 	for (int i = 4; i < row->layout->natts; i++)
 		keys = DirectFunctionCall2(array_cat, keys, row->values[i]);
 	slice.keys = DatumGetArrayTypeP(keys);
@@ -128,29 +112,41 @@ read_ranges(void *context)
 }
 
 /*
- * A role that is granted only some columns of a table is not granted its stamps, and some ways of
- * storing a table have none.
+ * A role that is granted only some columns of a table is not granted its stamps, some ways of
+ * storing a table have none, and keys can be too long to pack. A full read may work all the same.
  */
 static bool
 is_refusal(const ErrorData *error)
 {
-	return error->sqlerrcode == ERRCODE_FEATURE_NOT_SUPPORTED ||
-	       ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION;
+	int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+	return category == ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION ||
+	       category == ERRCODE_FEATURE_NOT_SUPPORTED ||
+	       category == ERRCODE_PROGRAM_LIMIT_EXCEEDED ||
+	       error->sqlerrcode == ERRCODE_INTERNAL_ERROR;
 }
 
-bool
+/* array_agg() would merge arrays into one, and an array of boxes does not read as one of text. */
+static bool
+can_be_packed(const ReadRequest *request, const Column *key)
+{
+	return strchr(key->source_type, '[') == NULL &&
+	       rules_natural_type(request->rules, key->source_type).oid != BOXOID;
+}
+
+int
 pg_slices_read(const ReadRequest *request, SliceCallback callback, void *context)
 {
-	Scan scan = {callback, context, request->table, CurrentMemoryContext};
+	Scan scan = {callback, context};
 	ErrorData *error;
 
-	/* array_agg() would merge arrays into one. */
 	each (Column, key, request->columns)
-		if (strchr(key->source_type, '['))
-			return false;
+		if (!can_be_packed(request, key))
+			return 0;
+	scan.family = pg_remote_family(request->table);
 	declare(&scan, request);
 	error = attempt(read_ranges, &scan);
 	if (error && !is_refusal(error))
 		ReThrowError(error);
-	return error == NULL;
+	return error ? 0 : list_length(scan.family);
 }

@@ -5,6 +5,6 @@
 #include "source/source.h"
 
 /* The SourceKind's read_slices. */
-extern bool pg_slices_read(const ReadRequest *request, SliceCallback callback, void *context);
+extern int pg_slices_read(const ReadRequest *request, SliceCallback callback, void *context);
 
 #endif

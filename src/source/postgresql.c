@@ -62,10 +62,11 @@ plan_column(Retyper *retyper, int index, const ReadRequest *request)
 	return TEXTOID;
 }
 
+/* Inside booleq(), the source's planner does not weigh each stamp for each partition. */
 static char *
 only_some_rows(const ReadRequest *request, const char *relation)
 {
-	return psprintf("(SELECT * FROM %s WHERE stamp = ANY (%s::xid[])%s)", relation,
+	return psprintf("(SELECT * FROM %s WHERE booleq(stamp = ANY (%s::xid[]), true)%s)", relation,
 	                texts_literal(request->only_stamps),
 	                request->only_places ? psprintf(" AND ctid = ANY (%s::tid[])",
 	                                                texts_literal(request->only_places))

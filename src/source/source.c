@@ -142,7 +142,7 @@ source_describe_stamps(const ReadRequest *request)
 	return kind->describe_stamps ? kind->describe_stamps(request) : NULL;
 }
 
-bool
+int
 source_read_slices(const ReadRequest *request, SliceCallback callback, void *context)
 {
 	return source_kind_named(request->table->source->kind)->read_slices(request, callback, context);

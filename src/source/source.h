@@ -102,8 +102,11 @@ typedef struct SourceKind
 	 */
 	char *(*describe_stamps)(const ReadRequest *request);
 
-	/* Along with that: every row, with the request's columns as its key. False if it cannot. */
-	bool (*read_slices)(const ReadRequest *request, SliceCallback callback, void *context);
+	/*
+	 * Along with that: every row, with the request's columns as its key. Returns how many relations
+	 * the table is made of, or 0 if it cannot.
+	 */
+	int (*read_slices)(const ReadRequest *request, SliceCallback callback, void *context);
 
 	/* Optional: whether DDL since the snapshot was taken may have hidden rows from it. */
 	bool (*was_rewritten)(const Table *table);
@@ -129,7 +132,7 @@ extern bool source_has_feeds(const Source *source);
 extern void source_read_feed(const FeedRequest *request, Extract *extract);
 extern void source_read_rows(const ReadRequest *request, RowSink *sink);
 extern char *source_describe_stamps(const ReadRequest *request);
-extern bool source_read_slices(const ReadRequest *request, SliceCallback callback, void *context);
+extern int source_read_slices(const ReadRequest *request, SliceCallback callback, void *context);
 extern bool source_was_rewritten(const Table *table);
 
 /* How old a snapshot of the source this transaction may hold, or 0 if it has none. */

@@ -247,7 +247,7 @@ static void
 read_open_versions(Batch *batch)
 {
 	Shape columns = {.columns = batch->columns};
-	Guard guard = key_prefer_lookups();
+	Guard guard = batch_reads_by_key(batch) ? key_prefer_lookups() : guard_enter(GetUserId());
 
 	sql_scan(psprintf("SELECT %s, h._version_id %s", texts_identifiers(shape_names(&columns), "h."),
 	                  versions_to_meet(batch)),
@@ -271,7 +271,7 @@ batch_start(Batch *batch)
 	spool_clear(batch->current);
 	spool_clear(batch->stale);
 	batch->skips = false;
-	batch->spared = batch->duplicates = batch->nameless = 0;
+	batch->spared = batch->duplicates = batch->nameless = batch->key_bytes = 0;
 	batch->doubt = NULL;
 	if (batch->since)
 		return;

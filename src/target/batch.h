@@ -39,8 +39,9 @@ typedef struct Batch
 	bool keys_are_unique; /* for sure, among the good and the bad rows */
 
 	/* For skip_unchanged. */
-	bool skips;   /* only the rows that differ are read */
-	Spool *stale; /* the keys of the rows that have changed or gone since the last load */
+	bool skips;      /* only the rows that differ are read */
+	int64 key_bytes; /* in all the values of keys that were read, where their length varies */
+	Spool *stale;    /* the keys of the rows that have changed or gone since the last load */
 } Batch;
 
 /* Call this once the caller has set the fields down to "rejects". */

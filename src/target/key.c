@@ -154,8 +154,8 @@ key_prefer_lookups(void)
 {
 	Guard guard = guard_enter(GetUserId());
 
-	guard_set("enable_hashjoin", "off");
-	guard_set("enable_mergejoin", "off");
+	/* Not enable_hashjoin: on a table without statistics, that can give a loop over every pair. */
+	guard_set("random_page_cost", "0.1");
 
 	/* Distinct keys then come in the order of the index. */
 	guard_set("enable_hashagg", "off");

@@ -32,7 +32,7 @@ extern char *key_equality(const Column *column, const char *left, const char *ri
 /* The same for each of the named columns of the shape, under two prefixes. */
 extern char *key_match(const Shape *shape, const List *names, const char *left, const char *right);
 
-/* Until guard_leave(), a join goes by those indexes. A hash join would read every version. */
+/* Until guard_leave(), a join with few keys goes by those indexes, and not over every version. */
 extern Guard key_prefer_lookups(void);
 
 /* SQL that prints the columns' values: 7, or (7, NL) for several. */
