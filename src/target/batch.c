@@ -5,10 +5,8 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
-#include "model/names.h"
 #include "target/batch.h"
-#include "target/inspect.h"
-#include "target/key.h"
+#include "target/candidates.h"
 
 /* Both spools start with these. "incoming" goes on with c1 to cN, "current" with its key's. */
 enum
@@ -47,59 +45,6 @@ batch_good_rows(const Batch *batch)
 	return batch->spared + batch->landed + batch->incoming->count;
 }
 
-bool
-batch_reads_by_key(const Batch *batch)
-{
-	return batch->key != NIL && (batch->since || batch->skips);
-}
-
-/* For a table without a key: the rows that the read may bring again, or more. */
-static char *
-overlap_condition(const Batch *batch)
-{
-	const Column *watermark = shape_find(&batch->table->shape, batch->table->watermark);
-	const Column *actual =
-	    watermark ? shape_find(batch->target->history, watermark->target_name) : NULL;
-
-	if (batch->mode->has_key == CHOICE_NO && watermark == NULL)
-		return "false";
-	if (batch->since == NULL || actual == NULL ||
-	    (actual->type.oid != batch->since_type &&
-	     !(type_family(actual->type.oid) == FAMILY_INTEGER && batch->since_type == INT8OID)))
-		return "true";
-	return psprintf("(h.%s >= %s::%s OR h.%s IS NULL)", quote_identifier(actual->name),
-	                quote_literal_cstr(batch->since), format_type_be(batch->since_type),
-	                quote_identifier(actual->name));
-}
-
-/* The FROM and WHERE clauses for the open versions "h" that the incoming rows can meet. */
-static char *
-versions_to_meet(const Batch *batch)
-{
-	const Shape *history = batch->target->history;
-
-	if (batch_reads_by_key(batch))
-		return psprintf(
-		    "FROM %s h JOIN (SELECT DISTINCT %s FROM %s) l ON %s WHERE h._valid_to IS NULL",
-		    shape_sql_name(history), texts_identifiers(history->key, ""),
-		    shape_sql_name(batch->target->landing), key_match(history, history->key, "h.", "l."));
-	return psprintf("FROM %s h WHERE h._valid_to IS NULL AND %s", shape_sql_name(history),
-	                overlap_condition(batch));
-}
-
-/*
- * Mode append knows a row that it reads again by its content. A column that was added after that
- * row came is NULL in the history table, and must not make it look new.
- */
-static TimestampTz
-oldest_row_to_meet(const Batch *batch)
-{
-	if (batch->mode->has_key != CHOICE_NO)
-		return 0;
-	return row_time(
-	    sql_row(psprintf("SELECT min(h._valid_from) %s", versions_to_meet(batch)), NULL));
-}
-
 static void
 choose_columns(Batch *batch)
 {
@@ -134,10 +79,14 @@ is_compared(const Batch *batch, const Column *stored, TimestampTz oldest)
 	       (stored->in_fingerprint && stored->filled_since != 0 && stored->filled_since <= oldest);
 }
 
+/*
+ * Mode append knows a row that it reads again by its content. A column that was added after that
+ * row came is NULL in the history table, and must not make it look new.
+ */
 static void
 prepare_fingerprints(Batch *batch)
 {
-	TimestampTz oldest = oldest_row_to_meet(batch);
+	TimestampTz oldest = batch->mode->has_key == CHOICE_NO ? candidates_oldest(batch) : 0;
 	List *compared = NIL;
 	int index = 0;
 
@@ -243,26 +192,6 @@ add_open_version(Row *version, void *context)
 	spool_add(batch->current, fields, is_null);
 }
 
-static void
-read_open_versions(Batch *batch)
-{
-	Shape columns = {.columns = batch->columns};
-	Guard guard = batch_reads_by_key(batch) ? key_prefer_lookups() : guard_enter(GetUserId());
-
-	sql_scan(psprintf("SELECT %s, h._version_id %s", texts_identifiers(shape_names(&columns), "h."),
-	                  versions_to_meet(batch)),
-	         NULL, add_open_version, batch);
-	guard_leave(guard);
-}
-
-static int64
-estimate_open_versions(const Shape *history)
-{
-	return row_int(sql_row(
-	    "SELECT coalesce(max(reltuples), 0)::bigint FROM pg_class WHERE oid = $1",
-	    ARGS(arg_oid(inspect_find(history->schema, names_fit(history->name, SUFFIX_OPEN_INDEX))))));
-}
-
 void
 batch_start(Batch *batch)
 {
@@ -285,8 +214,8 @@ batch_start(Batch *batch)
 
 	/* A row that is held back could not be rejected later, when its duplicate turns up. */
 	batch->sieve = sieve_create((size_t) Max(work_mem, maintenance_work_mem) * 1024,
-	                            estimate_open_versions(batch->target->history), !batch->rejects);
-	read_open_versions(batch);
+	                            candidates_estimate(batch), !batch->rejects);
+	candidates_scan(batch, add_open_version, batch);
 
 	/* With nothing to compare to, any content will do, and the key's is the quickest. */
 	if (batch->current->count == 0 && batch->identity)
@@ -382,7 +311,7 @@ batch_finish(Batch *batch)
 	if (batch->sieve)
 		finish_sifting(batch);
 	else
-		read_open_versions(batch);
+		candidates_scan(batch, add_open_version, batch);
 	if (batch->bulk)
 		finish_landing(batch);
 }

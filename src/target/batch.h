@@ -61,9 +61,6 @@ extern void batch_refuse(Batch *batch, const Datum *values, const bool *nulls, D
 /* Those that were added, and those that were spared. */
 extern int64 batch_good_rows(const Batch *batch);
 
-/* Whether batch_finish() reads only the versions of the keys that the landing table then holds. */
-extern bool batch_reads_by_key(const Batch *batch);
-
 /* After the last row: leaves in "current" the open versions that the incoming rows may meet. */
 extern void batch_finish(Batch *batch);
 extern void batch_close(Batch *batch);

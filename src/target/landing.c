@@ -6,6 +6,7 @@
 #include "storage/lmgr.h"
 
 #include "base/guard.h"
+#include "target/candidates.h"
 #include "target/landing.h"
 
 /* TRUNCATE searches all of shared_buffers, so a small table is quicker deleted. */
@@ -125,7 +126,7 @@ land_touched_keys(const Batch *batch)
 void
 landing_meet_versions(Batch *batch)
 {
-	if (batch_reads_by_key(batch))
+	if (candidates_go_by_key(batch))
 		land_touched_keys(batch);
 	batch_finish(batch);
 }
