@@ -59,6 +59,23 @@ SELECT read(E'a,b\n');
 SELECT read(E'"An "odd" title\nx:y\n1:2\n', '{"delimiter": ":", "header_row": 2}');
 SELECT read_bytes(convert_to(E'a\nПривет мир\n', 'WIN1251'), '{"encoding": "WIN1251"}');
 
+-- Titles are skipped, but nothing that may be rows.
+SELECT read(content) FROM (VALUES
+    (E'Sales\nFirst quarter\n\nid,n\n1,2\n'), (E'Sales\nBy: Jo\nOn: Monday\nFor: Al\nid,n\n1,2\n'),
+    (E'Account,12345\n\nday,n,note\n2026-01-02,2,x\n'), (E'Who,,Where,\nid,name,city,land\n1,a,b,c\n'),
+    (E'name,city,\nAnn,Rome,\nBob,Oslo,\n\nCy,Bern,moved\nDi,Rome,\n'),
+    (E'name,city,\n\nCy,Bern,moved\nDi,Rome,5\n'), (E'id,name\n1,Ann\n\na,b,c,d\n1,2,3,4\n'),
+    (E'note\nhello\nworld\nred, green, blue\nx, y, z\n'), (E'note\nred, green, blue\nx, y, z\n'),
+    (E'Name:,Phone:\nAnn,unknown\nBob,5551234\nCy,5559876\n'), (E'Name:,Phone\nAnn,unknown\nBob,5551234\n'),
+    (E'email\na@x\n\nTotal,1\n')) AS t (content);
+SELECT read(E'Name:,Phone:\nAnn,unknown\nBob,5551234\n', '{"header_row": 1}');
+SELECT feed('mail', E'email\na@x\n', key => '{email}');
+SELECT load('mail', E'Email\n' || string_agg(i || E'@x\n', '') || E'\nTotal,60\n') FROM generate_series(1, 60) AS i;
+SELECT feed('k', E'id,name\n1,Ann\n2,Bob\n');
+SELECT load('k', content) FROM (VALUES
+    (E'id,name\n1,Ann\n2,Bob\n\nid,name,city\n3,Cy,Rome\n4,Di,Oslo\n5,Ed,Bern\n'),
+    (E'Staff\n\nAnn,Rome\nBob,Oslo\n'), (E'Name\n\nid,name\n1,Ann\n2,Bob\n')) AS t (content);
+
 -- An accent that comes after the first buffer, and a character that straddles two.
 SELECT right(read_bytes(convert_to(E'a\n' || repeat('x', 70000) || 'é', 'WIN1252')), 5);
 SELECT right(read(E'a\n' || repeat('x', 65533) || '€'), 5);

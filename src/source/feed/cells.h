@@ -38,6 +38,27 @@ typedef struct Cells
 	Cell cells[MAX_FEED_COLUMNS];
 } Cells;
 
+/* The columns that the feed is known to have. All zero if there are none yet. */
+typedef struct Known
+{
+	int count;
+	bool (*has)(void *context, const char *name);
+	void *context;
+} Known;
+
+static inline bool
+known_has(const Known *known, const char *name)
+{
+	return known->count > 0 && known->has(known->context, name);
+}
+
+/* Whether so many hits among so many names are more than chance. A title may equal one name. */
+static inline bool
+known_matches(const Known *known, int64 hits, int64 names)
+{
+	return hits > 0 && hits >= Min(known->count, 2) && hits * 2 >= names;
+}
+
 static inline Cells *
 cells_create(void)
 {

@@ -136,8 +136,8 @@ document_open(const Input *input, const Dialect *dialect)
 	if (holds_json)
 		open_json(document, dialect);
 	else
-		document->sheet =
-		    sheet_open(document->stream, dialect->delimiter, dialect->header_row, dialect->trims);
+		document->sheet = sheet_open(document->stream, dialect->delimiter, dialect->header_row,
+		                             dialect->trims, &dialect->known);
 	return document;
 }
 

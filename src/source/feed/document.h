@@ -26,6 +26,7 @@ typedef struct Dialect
 
 	Format suggested; /* by the file's name or the page's content type */
 	bool is_page;
+	Known known;
 } Dialect;
 
 typedef struct Document

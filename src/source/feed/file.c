@@ -158,7 +158,7 @@ static void
 survey_file(void *context)
 {
 	OpenFile *open = context;
-	Dialect dialect = open->survey->options->dialect;
+	Dialect dialect = survey_dialect(open->survey);
 
 	dialect.suggested = document_suggest(open->file->name);
 	survey_begin_part(open->survey);

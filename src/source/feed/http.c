@@ -262,10 +262,10 @@ read_feed(const FeedRequest *request, Extract *extract)
 {
 	FeedOptions *options = options_parse(request->feed->options, true);
 	Paging paging = {server_read(request->source->server), request->feed->location,
-	                 survey_begin(request, options, extract), .dialect = options->dialect,
-	                 .visited = map_create()};
+	                 survey_begin(request, options, extract), .visited = map_create()};
 
 	check_location(paging.location);
+	paging.dialect = survey_dialect(paging.survey);
 	survey_begin_part(paging.survey);
 	transfer_with(paging.server, read_pages, &paging);
 	infer_shape(paging.survey, request);

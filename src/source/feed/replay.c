@@ -366,4 +366,7 @@ replay_rows(const ReadRequest *request, RowSink *sink)
 	MemoryContextDelete(per_row);
 	sink->origin = NULL;
 	sink->remark = describe(replay.survey);
+	if (replay.survey->skipped > 0)
+		sink->remark = psprintf("%s, skipping %s above the header", sink->remark,
+		                        text_count(replay.survey->skipped, "line"));
 }

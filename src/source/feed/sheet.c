@@ -23,6 +23,8 @@ typedef struct Outline
 	bool starts_with_value; /* a number or a date, which a name seldom is */
 	bool has_value;
 	bool is_label; /* as in "Exported:" */
+	bool is_note;  /* as in "Exported: today" */
+	int labels;
 	bool follows_gap;
 	bool is_padded;
 } Outline;
@@ -48,6 +50,12 @@ is_value(const char *text)
 	return false;
 }
 
+static bool
+is_label(const char *text)
+{
+	return *text && text[strlen(text) - 1] == ':';
+}
+
 static Outline
 outline_row(const Cells *row)
 {
@@ -58,13 +66,15 @@ outline_row(const Cells *row)
 	                   .starts_blank = cell_is_blank(first),
 	                   .ends_blank = cell_is_blank(cells_text(row, row->count - 1)),
 	                   .starts_with_value = is_value(first),
-	                   .is_label = *first && first[strlen(first) - 1] == ':'};
+	                   .is_label = is_label(first),
+	                   .is_note = strstr(first, ": ") || strncmp(first, "# ", 2) == 0};
 	int unquoted = 0;
 	int padded = 0;
 
 	for (int i = 0; i < row->count; i++)
 	{
 		outline.has_value |= is_value(cells_text(row, i));
+		outline.labels += is_label(cells_text(row, i));
 		unquoted += i > 0 && row->cells[i].kind == CELL_PLAIN;
 		padded += i > 0 && row->cells[i].kind == CELL_PLAIN && *cells_text(row, i) == ' ';
 	}
@@ -133,23 +143,35 @@ table_breadth(const Layout *layout)
 	return breadth;
 }
 
-/* A sentence has a space after its comma, and a row of group names has many gaps. */
+/* A sentence has a space after its comma. */
+static bool
+is_sentence(const Outline *row, const Outline *header)
+{
+	return row->is_padded && !header->is_padded;
+}
+
+/* A row of group names has many gaps. */
 static bool
 may_be_title(const Outline *row, const Outline *header)
 {
 	return row->filled == 1 || row->is_label || row->filled * 2 <= header->filled ||
-	       (row->is_padded && !header->is_padded && row->filled < header->filled);
+	       (is_sentence(row, header) && row->filled < header->filled);
 }
 
-/*
- * To take a row of data for the header would lose it in silence. So what stands above must look
- * like no header, and the row itself like no data.
- */
+static bool
+values_follow(const Layout *layout, int index)
+{
+	for (int i = index + 1; i < layout->count; i++)
+		if (layout->rows[i].has_value)
+			return true;
+	return false;
+}
+
+/* What stands right above must look like no header, and the row itself like no data. */
 static bool
 may_skip_to(const Layout *layout, int index)
 {
 	const Outline *header = &layout->rows[index];
-	bool values_follow = false;
 
 	if (header->follows_gap)
 		return !header->starts_with_value;
@@ -160,10 +182,8 @@ may_skip_to(const Layout *layout, int index)
 		if (layout->rows[i].follows_gap)
 			break;
 	}
-	for (int i = index + 1; i < layout->count; i++)
-		values_follow |= layout->rows[i].has_value;
 	return !header->has_value &&
-	       (values_follow || (header->filled > 2 && index + 1 < layout->count));
+	       (values_follow(layout, index) || (header->filled > 2 && index + 1 < layout->count));
 }
 
 static int
@@ -275,6 +295,97 @@ choose_layout(Stream *stream, char delimiter, int header_row, Cells *row)
 	return best;
 }
 
+/* "Exported:,today" may be repeated at will. "Name:,Phone:" is a header. */
+static bool
+is_detail(const Outline *row, const Outline *header)
+{
+	if (row->filled == 1)
+		return row->is_label || row->is_note;
+	return row->is_label && row->labels < row->filled &&
+	       (header->follows_gap || row->has_value || row->filled < header->filled);
+}
+
+/*
+ * Two lines that are alike may be a header and its row. So a title and a subtitle pass only above a
+ * header that is plainly one, and only one of them may have fields.
+ */
+static bool
+has_table_above(const Layout *layout, bool is_plain_header)
+{
+	const Outline *header = &layout->rows[layout->header];
+	int titles = 0;
+	int with_fields = 0;
+
+	for (int i = 0; i < layout->header; i++)
+	{
+		const Outline *row = &layout->rows[i];
+		bool is_prose = row->filled == 1 || is_sentence(row, header);
+
+		if (is_detail(row, header) && (row->is_label || is_plain_header))
+			continue;
+		if (!is_prose && !row->has_value && row->filled * 2 > header->filled)
+			return true;
+		titles++;
+		with_fields += !is_prose;
+	}
+
+	/* The "header" and its rows may be sentences in a single column. */
+	if (!is_plain_header && header->is_padded && !header->follows_gap)
+		return true;
+	return with_fields > 1 || titles > (is_plain_header ? 2 : 1);
+}
+
+static int
+count_known(const Known *known, const Cells *row)
+{
+	int hits = 0;
+
+	for (int i = 0; i < row->count; i++)
+		hits += !cell_is_blank(cells_text(row, i)) && known_has(known, cells_text(row, i));
+	return hits;
+}
+
+/* Returns why the lines above the header may be more than titles, or NULL. */
+static const char *
+doubt_titles(const Layout *layout, Stream *stream, const Known *known, Cells *row)
+{
+	const Outline *header = &layout->rows[layout->header];
+	Csv csv = {stream, layout->delimiter};
+	bool is_known;
+	int hits;
+
+	go_to_line(stream, layout->rows[0].line);
+	while (csv_next(&csv, row) && row->line < header->line)
+		if (known_matches(known, count_known(known, row), csv_filled(row)))
+			return psprintf("line " INT64_FORMAT " has the names of the table's columns",
+			                row->line);
+	hits = count_known(known, row);
+	is_known = known_matches(known, hits, header->filled);
+	if (known->count > 0 && hits == 0)
+		return "it names none of the table's columns";
+	if (!is_known && layout->header == layout->count - 1)
+		return "no row follows it";
+	if (has_table_above(layout,
+	                    is_known || (!header->has_value && values_follow(layout, layout->header))))
+		return "the lines above it may be a table";
+	return NULL;
+}
+
+/* To take rows for titles would lose them in silence. */
+static void
+check_titles(const Layout *layout, Stream *stream, const Known *known, Cells *row)
+{
+	int64 line = layout->rows[layout->header].line;
+	const char *doubt = doubt_titles(layout, stream, known, row);
+
+	if (doubt)
+		input_fail(stream->input, line, psprintf("this may be the header, but %s", doubt),
+		           input_hint_option("To say which line it is",
+		                             psprintf("\"header_row\": " INT64_FORMAT
+		                                      "}' or '{\"header_row\": " INT64_FORMAT,
+		                                      layout->rows[0].line, line)));
+}
+
 static bool
 next_filled(Sheet *sheet, Cells *row)
 {
@@ -288,7 +399,7 @@ next_filled(Sheet *sheet, Cells *row)
 }
 
 Sheet *
-sheet_open(Stream *stream, char delimiter, int header_row, bool trims)
+sheet_open(Stream *stream, char delimiter, int header_row, bool trims, const Known *known)
 {
 	Sheet *sheet = palloc(sizeof(Sheet));
 	Cells *row = cells_create();
@@ -296,6 +407,11 @@ sheet_open(Stream *stream, char delimiter, int header_row, bool trims)
 	const Outline *header = &layout->rows[layout->header];
 
 	*sheet = (Sheet){{stream, layout->delimiter, header->is_padded, trims}, row, layout->width};
+	if (layout->header > 0)
+	{
+		check_titles(layout, stream, known, row);
+		sheet->skipped = header->line - 1;
+	}
 	go_to_line(stream, header->line);
 	if (!next_filled(sheet, row))
 		input_fail(stream->input, 0, header_row ? "it ends before its header_row" : "it is empty",

@@ -99,24 +99,54 @@ slots_create(const Table *table)
 {
 	Slots *slots = palloc(sizeof(Slots));
 
-	*slots = (Slots){CurrentMemoryContext, NIL, 0, map_create(), map_create(), map_create()};
+	*slots = (Slots){CurrentMemoryContext, NIL, 0, false, map_create(), map_create(), map_create()};
 	if (table == NULL)
 		return slots;
+
+	/* Until someone relies on its columns, a feed may be tried with other options or data. */
+	slots->is_relied_on = table_is_tracked(table) || table->built_name;
 	each (Column, column, table->shape.columns)
 	{
 		Slot *slot = add(slots, column->name);
 
 		slot->stored = column;
 		slot->wants_typed = type_family(type_base(column->type).oid) != FAMILY_STRING;
-
-		/* Until someone relies on its types, a feed may be tried with other options or data. */
 		for (FeedType type = 0; type < FEED_TYPES; type++)
-			if ((table_is_tracked(table) || table->built_name) &&
-			    text_equal(column->source_type, feed_type_name(type)))
+			if (slots->is_relied_on && text_equal(column->source_type, feed_type_name(type)))
 				slot->held = type;
 		slot->type = slot->held;
 	}
 	return slots;
+}
+
+static bool
+is_known(const Slots *slots, const Slot *slot)
+{
+	return slot->is_seen || (slots->is_relied_on && slot->stored && !slot->stored->gone);
+}
+
+/* A title may have characters that the database's encoding lacks, which must not fail here. */
+static bool
+has_known(void *context, const char *spelling)
+{
+	Slots *slots = context;
+	const Slot *slot;
+
+	if (strlen(spelling) > MAX_NAME_BYTES ||
+	    (GetDatabaseEncoding() != PG_UTF8 && !pg_is_ascii(spelling)))
+		return false;
+	slot = map_get(slots->by_folded_name, fold(tidy(spelling)));
+	return slot && is_known(slots, slot);
+}
+
+Known
+slots_known(Slots *slots)
+{
+	Known known = {0, has_known, slots};
+
+	each (Slot, slot, slots->all)
+		known.count += is_known(slots, slot);
+	return known;
 }
 
 static Slot *

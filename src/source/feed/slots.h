@@ -25,7 +25,8 @@ typedef struct Slots
 	MemoryContext memory;
 	List *all; /* the stored ones first, so that another order in the data is no change */
 	int seen;
-	Map *by_spelling; /* in UTF-8, as the data has it */
+	bool is_relied_on; /* the stored columns belong to a tracked or built table */
+	Map *by_spelling;  /* in UTF-8, as the data has it */
 	Map *by_name;
 	Map *by_folded_name;
 	int64 bindings;
@@ -37,6 +38,9 @@ extern Slots *slots_create(const Table *table);
 /* Finds or makes a slot for each of a row's names, which are in UTF-8. A NULL name gets none. */
 extern void slots_bind(Slots *slots, const Document *document, int64 line, const char **names,
                        int count, Slot **result);
+
+/* The columns of a table that is relied on, and those that this reading has met so far. */
+extern Known slots_known(Slots *slots);
 
 extern const char *feed_type_name(FeedType type);
 

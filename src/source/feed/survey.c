@@ -45,6 +45,15 @@ survey_begin_part(Survey *survey)
 	MemoryContextSwitchTo(old);
 }
 
+Dialect
+survey_dialect(const Survey *survey)
+{
+	Dialect dialect = survey->options->dialect;
+
+	dialect.known = slots_known(survey->slots);
+	return dialect;
+}
+
 const Tally *
 survey_tally(const Part *part, const Slot *slot)
 {
@@ -356,6 +365,7 @@ survey_read(Survey *survey, Document *document)
 		for (int i = 0; i < header->count; i++)
 			pass->names[i] = cell_is_blank(cells_text(header, i)) ? NULL : cells_text(header, i);
 		bind_header(pass);
+		survey->skipped += document->sheet->skipped;
 	}
 	old = MemoryContextSwitchTo(per_row);
 	while (document_next(document))

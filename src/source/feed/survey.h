@@ -80,6 +80,7 @@ typedef struct Survey
 	List *parts;
 	List *pieces;
 	int64 rows;
+	int64 skipped; /* lines that were taken for titles */
 	Converter *to_jsonb;
 	int habits[QUESTIONS]; /* of all parts and all earlier data */
 } Survey;
@@ -88,6 +89,9 @@ typedef struct Survey
 extern Survey *survey_begin(const FeedRequest *request, const FeedOptions *options,
                             Extract *extract);
 extern void survey_begin_part(Survey *survey);
+
+/* For the next document: the options, and what earlier data says. */
+extern Dialect survey_dialect(const Survey *survey);
 
 /* Reads all its rows into the current part. Keeps nothing in the current memory context. */
 extern void survey_read(Survey *survey, Document *document);
