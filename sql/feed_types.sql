@@ -38,6 +38,17 @@ SELECT status FROM drift.add_feed('files', 'h', 'h', '{"date_order": "dmy"}');
 SELECT load('h');
 SELECT rows_of('files.h');
 
+-- Another column overrules neither the convention nor the earlier files.
+SELECT read(E'weight,parts\n1.250,"1,2"\n');
+SELECT feed('w', E'id,weight,parts\n1,1.250,\n2,2.500,\n3,12.125,\n');
+SELECT habits FROM drift.feeds WHERE table_name = 'w';
+SELECT load('w', content) FROM (VALUES
+    (E'id,weight,parts\n1,1.250,"1,2"\n2,2.500,\n3,12.125,\n'), (E'id;weight;parts\n1;1.250;1,2\n'),
+    (E'id,weight,parts\n1,"1,2",\n2,2.500,\n3,12.125,\n'), (E'id;weight;parts\n1;1,250;\n')) AS t (content);
+SELECT rows_of('files.w');
+SELECT feed('o', E'id,d,e\n1,01/02/2026,13/02/2026\n');
+SELECT load('o', E'id,d,e\n1,01/02/2026,02/13/2026\n');
+
 -- A load adds columns, gives an empty one its type, widens within a family, and removes nothing.
 SELECT feed('t', E'id,n,d,e,old\n1,5,2026-01-02,,x\n2,6,2026-01-03,,\n');
 SELECT column_name, source_type, table_type FROM drift.columns WHERE table_name = 't';

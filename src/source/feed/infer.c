@@ -10,6 +10,9 @@
 #define NO_QUESTION QUESTIONS
 #define UNSETTLED (-1)
 
+/* It proves nothing about later files, but they must not turn it around unnoticed. */
+#define POINT_ASSUMED "decimal point assumed"
+
 static const struct
 {
 	const char *habits[READINGS];
@@ -140,7 +143,6 @@ gather_habits(Survey *survey, const Feed *feed, Question question)
 				part->habits[question] |= 1 << proven_for(part, slot, question);
 		found |= part->habits[question];
 	}
-	survey->habits[question] = found;
 	for (Reading reading = 0; reading < READINGS; reading++)
 	{
 		const char *habit = questions[question].habits[reading];
@@ -148,40 +150,65 @@ gather_habits(Survey *survey, const Feed *feed, Question question)
 		if (found & 1 << reading)
 			survey->extract->habits = lappend(survey->extract->habits, pstrdup(habit));
 		if (texts_contain(feed->habits, habit))
-			survey->habits[question] |= 1 << reading;
+			survey->earlier[question] |= 1 << reading;
 	}
+	survey->habits[question] = found | survey->earlier[question];
+	if (question == QUESTION_MARK && texts_contain(feed->habits, POINT_ASSUMED))
+		survey->earlier[question] |= 1 << DECIMAL_POINT;
 }
 
 /* What a column's own values say, given what else is known. */
 static int
-reading_by_votes(const Evidence *evidence, int habits)
+reading_by_votes(const Evidence *evidence, int habits, int earlier)
 {
 	int proven = proven_reading(evidence);
 
 	/* The others are bad rows then. */
 	if (proven == UNSETTLED)
 	{
-		if (sole_reading(habits) != UNSETTLED)
+		if (sole_reading(habits) != UNSETTLED && (earlier & ~habits) == 0)
 			return sole_reading(habits);
 		return evidence->doubts > 0 ? UNSETTLED : evidence->votes[1] > evidence->votes[0];
 	}
 
 	/* One slip of the pen must not turn the meaning of many values around. */
-	if ((habits & 1 << !proven) && evidence->doubts > evidence->votes[proven])
+	if (((habits | earlier) & 1 << !proven) && evidence->doubts > evidence->votes[proven])
 		return UNSETTLED;
 	return proven;
 }
 
+static Reading
+assume_point(Extract *extract)
+{
+	MemoryContext old = MemoryContextSwitchTo(extract->memory);
+
+	if (!texts_contain(extract->habits, POINT_ASSUMED))
+		extract->habits = lappend(extract->habits, pstrdup(POINT_ASSUMED));
+	MemoryContextSwitchTo(old);
+	return DECIMAL_POINT;
+}
+
+/*
+ * A list such as 1,2 in another column passes for a number. So other columns cannot overrule the
+ * convention, or the only reading that the feed has had.
+ */
 static int
 reading_by_habits(const Survey *survey, const Part *part, const Tally *tally, Question question)
 {
 	int habits = survey->habits[question];
+	int earlier = survey->earlier[question];
+	int others = part->habits[question];
 
-	if (part->habits[question] != 0)
-		return sole_reading(part->habits[question]);
 	if (question == QUESTION_MARK && part->leans_to_point && !tally->has_doubtful_comma)
-		return habits & 1 << DECIMAL_COMMA ? UNSETTLED : DECIMAL_POINT;
-	return sole_reading(habits);
+	{
+		if ((others ? others : habits) & 1 << DECIMAL_COMMA)
+			return UNSETTLED;
+		if (habits == 0)
+			return assume_point(survey->extract);
+	}
+	if (others != 0)
+		return earlier == 0 || (earlier & others) ? sole_reading(others) : UNSETTLED;
+	return habits != 0 ? sole_reading(habits | earlier) : UNSETTLED;
 }
 
 Reading
@@ -199,7 +226,7 @@ infer_reading(const Survey *survey, const Part *part, const Slot *slot, FeedType
 		return survey->options->stated[question];
 	evidence = &tally->evidence[question];
 	if (evidence->votes[0] + evidence->votes[1] > 0)
-		reading = reading_by_votes(evidence, survey->habits[question]);
+		reading = reading_by_votes(evidence, survey->habits[question], survey->earlier[question]);
 	else
 		reading = evidence->doubts == 0 ? 0 : reading_by_habits(survey, part, tally, question);
 	if (reading != UNSETTLED)

@@ -82,7 +82,10 @@ typedef struct Survey
 	int64 rows;
 	int64 skipped; /* lines that were taken for titles */
 	Converter *to_jsonb;
-	int habits[QUESTIONS]; /* of all parts and all earlier data */
+
+	/* Readings, as bits. */
+	int habits[QUESTIONS];  /* proved by any part or by earlier data */
+	int earlier[QUESTIONS]; /* proved by earlier data, or assumed for it */
 } Survey;
 
 /* In the extract's memory context. */
