@@ -92,4 +92,29 @@ SELECT read('{"id":1,"tags":[]}');
 SELECT read('{"id":1,"tags":[]}', '{"rows_at": "$"}');
 SELECT read('{"value":[{"@odata.etag":"e","id":"1","name":"a","fields":{"id":"1","name":"b","Title":"t"}}]}');
 
+-- No other array is loaded in place of the rows.
+SELECT read(content) FROM (VALUES
+    ('{"columns":[{"name":"id"},{"name":"v"}],"rows":[[1,"a"],[2,"b"]]}'),
+    ('{"columns":[{"name":"id"}],"orders":[[1],[2]]}'), ('{"data":[null,{"id":3}],"links":[{"rel":"self"}]}'),
+    ('{"orders":[{"id":3}],"meta":{"items":[]}}'), ('{"data":[{"id":1}],"data":[{"id":2}]}'),
+    ('{"data":[{"id":1}],"data":{"id":2}}'), ('{"data":{"id":2},"data":[{"id":1}]}')) AS t (content);
+SELECT read('{"data":[{"id":1}],"data":[{"id":2}]}', '{"rows_at": "data"}');
+SELECT read(E'{"id":1}\n{"id":2}', '{"rows_at": "$"}');
+
+-- A feed keeps to the place where it first had rows.
+SELECT feed('lines', E'{"id":1,"total":10,"items":[{"id":7}]}\n{"id":2,"total":5,"items":[]}');
+SELECT load('lines', '{"id":1,"total":10,"items":[{"id":7}]}');
+SELECT load('lines', '{"items":[{"id":7}]}');
+SELECT feed('orders', '{"orders":[{"id":1},{"id":2}]}');
+SELECT load('orders', content) FROM (VALUES
+    ('{"orders":[{"id":3},{"id":4}],"meta":{"items":[]}}'), ('{"orders":[{"id":3},{"id":4}],"data":[{"id":9}]}'),
+    ('{"orders":[],"data":[{"id":9}]}'), ('{"orders":null,"links":[{"id":9}]}'), ('{"error":"busy"}'),
+    ('{"orders":[{"id":3}],"orders":[{"id":4}]}'), (E'{"orders":[{"id":3}]}\n{"orders":[{"id":4}]}')) AS t (content);
+SELECT rows_of('files.lines'), rows_of('files.orders');
+SELECT table_name, habits FROM drift.feeds WHERE table_name IN ('lines', 'orders') ORDER BY 1;
+
+-- add_feed forgets the place, but not the columns.
+CALL put('lines', '{"id":1,"total":10,"items":[{"id":7}]}');
+SELECT message FROM drift.add_feed('files', 'lines', 'lines');
+
 SELECT clean_up();

@@ -19,7 +19,7 @@ typedef struct Feed
 	char *name;
 	char *location;
 	char *options; /* a JSON object */
-	List *habits;  /* how its data has spelled numbers and dates so far, in words */
+	List *habits;  /* how its data has spelled numbers and dates and placed its rows, in words */
 	List *loaded;  /* the FeedFiles that its table has had */
 } Feed;
 

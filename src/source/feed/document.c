@@ -4,6 +4,7 @@
 #include "source/feed/document.h"
 
 #define ROWS_AT "\"rows_at\": \"$.data.items\""
+#define ROW_OR_ROWS_AT "\"rows_at\": \"$\"}' or '{" ROWS_AT
 
 Format
 document_suggest(const char *name)
@@ -53,32 +54,52 @@ is_json(Stream *stream, const Dialect *dialect)
 	return dialect->suggested != FORMAT_CSV;
 }
 
-static void
-choose_rows(Document *document, const Dialect *dialect)
+static const char *
+guess_rows(const Envelope *envelope, const Input *input, const Dialect *dialect)
 {
-	Envelope *envelope = &document->envelope;
-	const Input *input = document->stream->input;
-
-	if (envelope->rows_at)
-	{
-		if (!envelope->has_rows)
-			input_fail(input, 0, psprintf("it has nothing at $.%s", envelope->rows_at),
-			           input_hint_option("If the rows are elsewhere", ROWS_AT));
-		return;
-	}
+	if (envelope->misfit)
+		input_fail(
+		    input, 0, "an array that is named like one of rows holds no objects",
+		    input_hint_option("Each row must be an object. If they are elsewhere", ROW_OR_ROWS_AT));
 	if (envelope->likely == NULL && envelope->candidates > 0)
 		input_fail(input, 0, "it has several arrays that could hold the rows",
 		           input_hint_option("To say which", ROWS_AT));
 
 	if (envelope->is_mere_guess && !dialect->is_page)
 		input_fail(input, 0, "it may be one row with an empty array, or hold no rows",
-		           input_hint_option("To say which", "\"rows_at\": \"$\"}' or '{" ROWS_AT));
+		           input_hint_option("To say which", ROW_OR_ROWS_AT));
+	if (envelope->likely && envelope->is_like_row && !dialect->is_page)
+		input_fail(input, 0, "it may be one row with an array, or hold its rows in that array",
+		           input_hint_option("To say which", ROW_OR_ROWS_AT));
 
 	/* A service may answer a failure with status 200 and an object. */
 	if (envelope->likely == NULL && dialect->is_page)
 		input_fail(input, 0, "it has no array of rows",
 		           input_hint_option("If the object itself is the row", "\"rows_at\": \"$\""));
-	envelope->rows_at = envelope->likely ? envelope->likely : "";
+	return envelope->likely ? envelope->likely : "";
+}
+
+static void
+choose_rows(Document *document, const Dialect *dialect)
+{
+	Envelope *envelope = &document->envelope;
+	const Input *input = document->stream->input;
+	const char *usual_at = envelope->usual_at;
+
+	if (envelope->rows_at)
+	{
+		if (!envelope->has_rows)
+			input_fail(input, 0, psprintf("it has nothing at $.%s", envelope->rows_at),
+			           input_hint_option("If the rows are elsewhere", ROWS_AT));
+	}
+	else if (usual_at &&
+	         (*usual_at ? envelope->has_usual : envelope->is_like_row && !dialect->is_page))
+		envelope->rows_at = usual_at;
+	else
+		envelope->rows_at = guess_rows(envelope, input, dialect);
+	if (envelope->repeats_rows && *envelope->rows_at)
+		input_fail(input, 0, "the member that holds the rows occurs twice",
+		           "Put all rows in one array.");
 }
 
 /* An object may be a row, the first of many, or the envelope of an array of them. */
@@ -89,7 +110,8 @@ open_object(Document *document, const Dialect *dialect)
 	Envelope *envelope = &document->envelope;
 
 	envelope_read(stream, envelope);
-	if (envelope->has_sibling && (dialect->format == FORMAT_JSON || dialect->rows_at))
+	if (envelope->has_sibling &&
+	    (dialect->format == FORMAT_JSON || (dialect->rows_at && *dialect->rows_at)))
 		json_fail(stream, "the end");
 	if (envelope->has_sibling)
 		*envelope = (Envelope){0};
@@ -100,7 +122,9 @@ open_object(Document *document, const Dialect *dialect)
 	if (document->is_series)
 		return;
 	envelope_enter(stream, envelope->rows_at);
-	document->is_array = json_peek(stream) != '{';
+
+	/* Only an option can name an object as the row. */
+	document->is_array = json_peek(stream) != '{' || dialect->rows_at == NULL;
 	document->is_odata = strcmp(envelope->rows_at, "value") == 0;
 }
 
@@ -110,7 +134,8 @@ open_json(Document *document, const Dialect *dialect)
 	Stream *stream = document->stream;
 	Format format = dialect->format ? dialect->format : dialect->suggested;
 
-	document->envelope = (Envelope){dialect->rows_at, dialect->next_at};
+	document->envelope =
+	    (Envelope){dialect->rows_at, dialect->next_at, dialect->usual_at, dialect->known};
 	if (json_peek(stream) == '[' && dialect->format != FORMAT_JSONL)
 	{
 		document->is_array = true;

@@ -27,6 +27,7 @@ typedef struct Dialect
 	Format suggested; /* by the file's name or the page's content type */
 	bool is_page;
 	Known known;
+	const char *usual_at; /* where earlier data had its rows */
 } Dialect;
 
 typedef struct Document

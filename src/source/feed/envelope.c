@@ -6,6 +6,10 @@
 /* An array or a link that lies deeper is found only if an option names it. */
 #define SEARCH_DEPTH 3
 
+/* How much an array's name says that it holds the rows. */
+#define RANK_PLAIN 1
+#define RANK_FAVOURED 2
+
 typedef struct Walk
 {
 	Stream *stream;
@@ -13,6 +17,13 @@ typedef struct Walk
 	StringInfoData path;
 	StringInfoData value;
 	int best_rank;
+	bool best_is_empty;
+	int filled_rank; /* the best of the arrays that hold objects */
+	bool has_matrix; /* an array of arrays, which may be rows without names */
+	bool usual_is_empty;
+	int arrivals;  /* at rows_at, or else at usual_at */
+	int64 members; /* of the outermost object */
+	int64 known_members;
 } Walk;
 
 /* "names" is like " a b ". Letter case, hyphens and underscores do not count. */
@@ -36,32 +47,50 @@ is_at(const Walk *walk, const char *path)
 }
 
 static void
-note_candidate(Walk *walk, const char *name, bool is_empty)
+note_candidate(Walk *walk, int rank, bool is_empty)
 {
 	Envelope *envelope = walk->envelope;
-	int rank = is_one_of(name, " value data items results records rows ") ? 2 : 1;
 
 	envelope->candidates++;
 	if (rank < walk->best_rank)
 		return;
 	envelope->likely = rank > walk->best_rank ? pstrdup(walk->path.data) : NULL;
-	envelope->is_mere_guess = is_empty && rank == 1;
+	envelope->is_mere_guess = is_empty && rank == RANK_PLAIN;
 	walk->best_rank = rank;
+	walk->best_is_empty = is_empty;
 }
 
 static void
 walk_array(Walk *walk, const char *name, int depth)
 {
+	Envelope *envelope = walk->envelope;
+	int rank =
+	    is_one_of(name, " value data items results records rows ") ? RANK_FAVOURED : RANK_PLAIN;
 	int64 count = 0;
-	bool holds_objects = true;
+	bool holds_objects = false;
+	bool holds_arrays = false;
 
 	while (json_next_element(walk->stream, &count))
 	{
-		holds_objects &= count > 1 || json_peek(walk->stream) == '{';
+		holds_objects |= json_peek(walk->stream) == '{';
+		holds_arrays |= json_peek(walk->stream) == '[';
 		json_value(walk->stream, NULL, depth + 1);
 	}
-	if (holds_objects && depth <= SEARCH_DEPTH && !is_one_of(name, " errors "))
-		note_candidate(walk, name, count == 0);
+	if (is_at(walk, envelope->usual_at))
+	{
+		envelope->has_usual = true;
+		walk->usual_is_empty = count == 0;
+	}
+	if (holds_objects)
+		walk->filled_rank = Max(walk->filled_rank, rank);
+	if (depth > SEARCH_DEPTH || is_one_of(name, " errors "))
+		return;
+	if (holds_objects || count == 0)
+		note_candidate(walk, rank, count == 0);
+	else if (rank == RANK_FAVOURED && envelope->misfit == NULL)
+		envelope->misfit = pstrdup(walk->path.data);
+	else
+		walk->has_matrix |= holds_arrays;
 }
 
 static void
@@ -114,6 +143,19 @@ next_path(Stream *stream, int64 *count, StringInfo path, int base)
 }
 
 static void
+note_member(Walk *walk, int depth)
+{
+	Envelope *envelope = walk->envelope;
+
+	envelope->has_rows |= is_at(walk, envelope->rows_at);
+	if (is_at(walk, envelope->rows_at ? envelope->rows_at : envelope->usual_at))
+		envelope->repeats_rows |= walk->arrivals++ > 0;
+	envelope->repeats_rows |= envelope->rows_at == NULL && is_at(walk, envelope->likely);
+	if (depth == 1 && walk->members++ < MAX_FEED_COLUMNS)
+		walk->known_members += known_has(&envelope->known, walk->path.data);
+}
+
+static void
 walk_object(Walk *walk, int depth)
 {
 	int base = walk->path.len;
@@ -124,7 +166,7 @@ walk_object(Walk *walk, int depth)
 	{
 		int first = json_peek(walk->stream);
 
-		walk->envelope->has_rows |= is_at(walk, walk->envelope->rows_at);
+		note_member(walk, depth);
 		if (first == '{' && depth < MAX_NESTING)
 			walk_object(walk, depth + 1);
 		else if (first == '[')
@@ -144,6 +186,14 @@ envelope_read(Stream *stream, Envelope *envelope)
 	envelope->has_rows = is_at(&walk, envelope->rows_at);
 	walk_object(&walk, 1);
 	envelope->has_sibling = json_peek(stream) != STREAM_END;
+	envelope->is_like_row = known_matches(&envelope->known, walk.known_members, walk.members);
+
+	/* To take an empty array for the rows would pass those in a filled one off as deleted. */
+	if (walk.best_is_empty ? walk.filled_rank > 0 || walk.has_matrix
+	                       : walk.best_rank == RANK_PLAIN && walk.has_matrix)
+		envelope->likely = NULL;
+	if (walk.usual_is_empty && walk.filled_rank == RANK_FAVOURED)
+		envelope->has_usual = false;
 }
 
 static bool

@@ -13,11 +13,19 @@ typedef struct Envelope
 	const char *rows_at;
 	const char *next_at;
 
+	/* And what earlier data says, if anything. */
+	const char *usual_at;
+	Known known;
+
 	bool has_rows;       /* at rows_at */
+	bool has_usual;      /* an array at usual_at, which nothing speaks against */
+	bool repeats_rows;   /* rows_at, usual_at or the likely path occurs twice */
+	bool is_like_row;    /* its own members have the names of the known columns */
 	bool has_sibling;    /* more JSON follows, as in JSON Lines */
 	int candidates;      /* arrays that might hold the rows */
 	const char *likely;  /* the path of the best of them, unless two are as good */
 	bool is_mere_guess;  /* that one is empty, and its name says nothing */
+	const char *misfit;  /* the path of an array that is named like rows, but holds no objects */
 	const char *next;    /* the link or the cursor that is there, or NULL */
 	const char *sign_at; /* the path of a member that says that there are more pages */
 	bool has_more;       /* a flag says so */

@@ -7,6 +7,7 @@
 #include "utils/builtins.h"
 #include "utils/memutils.h"
 
+#include "source/feed/place.h"
 #include "source/feed/survey.h"
 
 /* The state while one document is read. */
@@ -28,6 +29,7 @@ survey_begin(const FeedRequest *request, const FeedOptions *options, Extract *ex
 
 	*survey = (Survey){extract, options, slots_create(request->table)};
 	survey->to_jsonb = convert_prepare((SqlType){TEXTOID, -1}, (SqlType){JSONBOID, -1}, NULL);
+	survey->place = place_recall(request->feed);
 	extract->survey = survey;
 	if (extract->keeps_rows)
 		extract_begin_rows(extract);
@@ -51,6 +53,7 @@ survey_dialect(const Survey *survey)
 	Dialect dialect = survey->options->dialect;
 
 	dialect.known = slots_known(survey->slots);
+	dialect.usual_at = survey->place;
 	return dialect;
 }
 
@@ -352,8 +355,10 @@ survey_read(Survey *survey, Document *document)
 	Pass *pass = palloc0(sizeof(Pass));
 	MemoryContext per_row =
 	    AllocSetContextCreate(CurrentMemoryContext, "drift feed row", ALLOCSET_DEFAULT_SIZES);
+	int64 rows = survey->rows;
 	MemoryContext old;
 
+	place_check(survey, document);
 	pass->survey = survey;
 	pass->document = document;
 	pass->piece = add_piece(survey, document);
@@ -375,4 +380,6 @@ survey_read(Survey *survey, Document *document)
 	}
 	MemoryContextSwitchTo(old);
 	MemoryContextDelete(per_row);
+	if (survey->rows > rows)
+		place_remember(survey, document);
 }

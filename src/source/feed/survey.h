@@ -82,6 +82,7 @@ typedef struct Survey
 	int64 rows;
 	int64 skipped; /* lines that were taken for titles */
 	Converter *to_jsonb;
+	const char *place; /* the path that JSON has had its rows at so far, or NULL */
 
 	/* Readings, as bits. */
 	int habits[QUESTIONS];  /* proved by any part or by earlier data */
