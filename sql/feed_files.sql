@@ -49,6 +49,24 @@ SELECT status FROM drift.track('files', 'deltas', '{id}');
 SELECT status, inserted, changed, deleted, message FROM drift.load('files', 'deltas');
 SELECT id, v, _valid_to IS NULL FROM files_history.deltas ORDER BY _version_id;
 
+-- A watermark loses no row of a file that is read only once, and doubles none.
+CALL put('w1', E'id,ts\n1,2020-01-01\n2,2020-01-05\n');
+SELECT status FROM drift.add_feed('files', 'late', 'w?');
+SELECT status FROM drift.add_feed('files', 'late_keyed', 'w?', '{"files": "new"}');
+SELECT status FROM drift.track('files', 'late', mode => 'append', watermark => 'ts');
+SELECT status FROM drift.track('files', 'late_keyed', '{id}', watermark => 'ts');
+SELECT load('late'), load('late_keyed');
+CALL put('w2', E'id,ts\n1,2020-01-01\n3,2020-01-03\n');
+SELECT load('late'), load('late_keyed');
+SELECT message FROM drift.load('files', 'late', full_scan => true);
+CALL put('w3', E'id,ts\n2,2020-01-05\n4,2020-01-06\n');
+SELECT load('late'), load('late_keyed');
+SELECT rows_of('files.late'), rows_of('files.late_keyed');
+SELECT status FROM drift.add_feed('files', 'late_merged', 'w?', '{"files": "new"}');
+SELECT status FROM drift.track('files', 'late_merged', '{id}', mode => 'merge', watermark => 'ts');
+SELECT load('late_merged');
+SELECT message FROM drift.load('files', 'late_merged', full_scan => true);
+
 -- min_age waits, and neither goes back to an older file nor takes a young one's rows for deleted.
 SELECT shell('touch -t 202001010000 in/a1.csv in/a2.csv');
 SELECT status FROM drift.add_feed('files', 'latest', 'in/*.csv', '{"min_age": "1 day"}');

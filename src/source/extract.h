@@ -25,6 +25,7 @@ typedef struct Extract
 	char *idle;      /* why there is nothing to read now, or NULL */
 	char *warning;   /* for the load's message */
 	bool is_partial; /* so a row that it lacks is no deletion */
+	bool is_one_off; /* no load has read these files, and no later one will */
 	bool has_sequel; /* more data waits, for a load of its own */
 } Extract;
 

@@ -109,6 +109,7 @@ choose_new(const Choosing *choosing)
 			break;
 		}
 		files = lappend(files, file);
+		extract->is_one_off |= map_get(choosing->loaded, file->name) == NULL;
 	}
 	extract->idle = files ? NULL : idle;
 	extract->has_sequel = list_length(files) > 1 && extract->is_partial && table && table->key;

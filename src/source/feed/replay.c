@@ -13,6 +13,7 @@
 #include "utils/typcache.h"
 
 #include "base/attempt.h"
+#include "model/policy.h"
 #include "source/feed/infer.h"
 #include "source/feed/replay.h"
 
@@ -244,6 +245,21 @@ is_before_mark(const Replay *replay)
 	       !isnull && DatumGetInt32(FunctionCall2(replay->compare, value, replay->mark)) < 0;
 }
 
+/*
+ * To leave it out may lose it for good. To load it may replace a newer row in mode merge, and
+ * double one in mode append, which knows the rows that it has only from the mark on.
+ */
+static void
+refuse_late_row(const Replay *replay, const Table *table)
+{
+	input_fail(&(Input){replay->origin.name}, replay->origin.line,
+	           "the file is new, but the row is older than the watermark",
+	           psprintf("To %s, call drift.load(%s, full_scan => true).",
+	                    table->key ? "load it even in place of a newer row"
+	                               : "add the rows that the table lacks",
+	                    table_args(table)));
+}
+
 static void
 spell_row(Replay *replay)
 {
@@ -322,7 +338,10 @@ prepare(Replay *replay, const ReadRequest *request)
 		TupleDescInitEntry(replay->row.layout, i + 1, NULL, type_oids[type], -1, 0);
 		TupleDescInitEntry(replay->spelled.layout, i + 1, NULL, TEXTOID, -1, 0);
 	}
-	if (request->since)
+
+	/* The mark says nothing of a file that was never read, and a history loses no version. */
+	if (request->since &&
+	    !(request->extract->is_one_off && mode_named(request->table->mode)->keeps_versions))
 		prepare_mark(replay, request);
 }
 
@@ -360,6 +379,8 @@ replay_rows(const ReadRequest *request, RowSink *sink)
 		fetch_row(&replay);
 		if (!is_before_mark(&replay))
 			deliver_row(&replay, sink);
+		else if (request->extract->is_one_off)
+			refuse_late_row(&replay, request->table);
 		MemoryContextReset(per_row);
 	}
 	MemoryContextSwitchTo(old);
