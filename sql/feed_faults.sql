@@ -16,6 +16,8 @@ SELECT load('t');
 SELECT count(*), count(_valid_to) FROM files_history.t;
 
 SELECT read_bytes(convert_to(E'a\né\né\n', 'UTF8') || '\xff0a');
+SELECT read_bytes('id,name\0121,Jos\303\251\0122,Ann\0123,M\374ller\0124,Andr\351\012');
+SELECT read_bytes('name\012\204Fu\337\223\012M\374ller\012', '{"encoding": "WIN1252"}');
 SELECT read_bytes('a\012\351\012', '{"encoding": "UTF-8"}');
 SELECT read_bytes(convert_to(E'a\nx\nПривет мир\n', 'WIN1251'));
 SELECT read_bytes('name\012x\012\351 \201\012');

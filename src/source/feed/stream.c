@@ -216,12 +216,15 @@ detect_encoding(Stream *stream)
 
 	while (stream->raw_length > 0)
 		advance(stream, count_bytes(&census, (unsigned char *) stream->raw, stream->raw_length));
-	if (census.strays <= census.characters)
+	if (census.strays == 0)
 		return NULL;
-	if (claimed && stream_knows_encoding(claimed) &&
+	if (census.strays > census.characters && claimed && stream_knows_encoding(claimed) &&
 	    pg_strcasecmp(claimed, "ISO-8859-1") != 0) /* which on the web means Windows-1252 */
 		return iconv_name(claimed);
-	return census.crowded * 4 > census.high ? NULL : "WINDOWS-1252";
+
+	/* Any one encoding would garble a part of it. */
+	stream->is_mixed = census.characters > 0;
+	return stream->is_mixed || census.crowded * 4 > census.high ? NULL : "WINDOWS-1252";
 }
 
 Stream *
@@ -282,6 +285,11 @@ stream_fill(Stream *stream)
 			continue;
 		if (stream->raw_length == 0)
 			return false;
+		if (stream->is_mixed)
+			input_fail(stream->input, stream->line,
+			           "it has bytes that are not valid UTF-8, and elsewhere characters that are",
+			           input_hint_option("Save all of it in one encoding. If it is in one",
+			                             "\"encoding\": \"...\""));
 		input_fail(stream->input, stream->line,
 		           psprintf("it has bytes that are not valid %s",
 		                    stream->encoding ? stream->encoding : "UTF-8"),

@@ -22,6 +22,7 @@ typedef struct Stream
 	int64 line; /* kept up by whoever takes a line end */
 
 	const char *encoding; /* NULL for UTF-8 */
+	bool is_mixed;        /* it has valid UTF-8 outside ASCII, and bytes that are not */
 	int mark_length;
 	int64 offset;
 	char *raw;
