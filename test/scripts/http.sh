@@ -85,6 +85,10 @@ done <<-'FAULTS'
 FAULTS
 expect "no row is closed" "9|0" "$(sql "SELECT count(*), count(_valid_to) FROM web_history.f")"
 
+# The wrong next_at lets has_more overrule the Link header, so that this is the only page.
+echo '{"value": [{"@odata.etag": "e", "id": "1", "name": "a", "fields": {"id": "1", "name": "b"}}], "has_more": false}' >"$mock/fault"
+expect "a field that is named like a member of its item" "(1,a,b)" "$(fetch 'fragile?page=7' '{"next_at": "nope"}')"
+
 expect "retries after a 502 and a cut answer" "(1)" "$(fetch flaky)"
 expect "a 429" "(1)" "$(fetch throttled)"
 expect "Retry-After is kept" 3 "$(requests throttled)"

@@ -125,7 +125,7 @@ open_object(Document *document, const Dialect *dialect)
 
 	/* Only an option can name an object as the row. */
 	document->is_array = json_peek(stream) != '{' || dialect->rows_at == NULL;
-	document->is_odata = strcmp(envelope->rows_at, "value") == 0;
+	document->is_odata = dialect->is_page && strcmp(envelope->rows_at, "value") == 0;
 }
 
 static void
