@@ -42,6 +42,8 @@ SELECT count(*) FROM drift.changes WHERE column_name IS NOT NULL;
 SELECT read(E'a,b\n1,\n2,""\n3, x \n4,"l\nm"\n5,5" disk\n6,\\.\n7,NULL\n');
 SELECT read(E'a,b\n1, x \n2," y "\n', '{"trim": true}');
 SELECT read(E'a,b\n1,""\n');
+SELECT read(content) FROM (VALUES
+    (E'a\nx\n""\n\n" "\n'), (E'"a"\n"x"\n""\n'), (E'a,b\nx,y\n"",\n,\n'), (E'"a","b"\n"",""\n" ",""\n')) AS t (content);
 
 -- Layouts
 SELECT read(E'name\nAnn\na;b\nBob\n');

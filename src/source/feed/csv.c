@@ -127,3 +127,12 @@ csv_filled(const Cells *row)
 		count += !cell_is_blank(cells_text(row, i));
 	return count;
 }
+
+bool
+csv_quotes_all(const Cells *row)
+{
+	for (int i = 0; i < row->count; i++)
+		if (row->cells[i].kind != CELL_QUOTED)
+			return false;
+	return true;
+}

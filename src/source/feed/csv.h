@@ -20,4 +20,6 @@ extern bool csv_next(Csv *csv, Cells *row);
 /* How many of the row's fields are not blank. */
 extern int csv_filled(const Cells *row);
 
+extern bool csv_quotes_all(const Cells *row);
+
 #endif

@@ -386,13 +386,31 @@ check_titles(const Layout *layout, Stream *stream, const Known *known, Cells *ro
 		                                      layout->rows[0].line, line)));
 }
 
+/* Quotes make a blank field a value, except that a writer who quotes all has "","" for an empty
+ * row. */
+static bool
+has_quoted_blank(const Sheet *sheet, const Cells *row)
+{
+	if (row == sheet->header || row->count != sheet->width)
+		return false;
+	for (int i = 0; i < row->count; i++)
+		if (row->cells[i].kind == CELL_QUOTED &&
+		    (row->cells[i].length > 0 || row->count == 1 || !csv_quotes_all(sheet->header)))
+			return true;
+	return false;
+}
+
 static bool
 next_filled(Sheet *sheet, Cells *row)
 {
 	while (csv_next(&sheet->csv, row))
+	{
 		for (int i = 0; i < row->count; i++)
 			if (!cell_is_blank(cells_text(row, i)))
 				return true;
+		if (has_quoted_blank(sheet, row))
+			return true;
+	}
 	if (sheet->csv.problem)
 		input_fail(sheet->csv.stream->input, row->line, sheet->csv.problem, NULL);
 	return false;

@@ -236,15 +236,6 @@ tally_cell(const Pass *pass, const Slot *slot, CellKind kind, const char *text)
 	}
 }
 
-static bool
-has_only_quoted(const Cells *row)
-{
-	for (int i = 0; i < row->count; i++)
-		if (row->cells[i].kind != CELL_QUOTED)
-			return false;
-	return true;
-}
-
 static void
 bind_header(Pass *pass)
 {
@@ -307,7 +298,7 @@ take_row(Pass *pass)
 
 	if (pass->document->sheet == NULL)
 		bind_members(pass);
-	part->quotes_all = part->quotes_all && has_only_quoted(row);
+	part->quotes_all = part->quotes_all && csv_quotes_all(row);
 	resetStringInfo(&pass->copy);
 	enlargeStringInfo(&pass->copy, row->bytes.len + row->count * sizeof(CopiedCell));
 	for (int i = 0; i < row->count; i++)
@@ -345,7 +336,7 @@ add_piece(Survey *survey, const Document *document)
 	MemoryContextSwitchTo(old);
 	part->is_json = sheet == NULL;
 	part->leans_to_point = sheet == NULL || sheet->csv.delimiter == ',';
-	part->quotes_all = part->quotes_all && sheet && has_only_quoted(sheet->header);
+	part->quotes_all = part->quotes_all && sheet && csv_quotes_all(sheet->header);
 	return piece;
 }
 
