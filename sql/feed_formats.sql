@@ -90,6 +90,8 @@ SELECT read('{"x":[{"a":1}],"y":[{"a":2}]}');
 SELECT read('{"x":[{"a":1}],"y":{"z.z":[{"a":2}]}}', '{"rows_at": "$.y[\"z.z\"][*]"}');
 SELECT read('{"id":1,"lines":[{"a":1}]}', file => 'one.JSONL');
 SELECT read('{"id":1,"name":"x"}');
+SELECT read('[{"id":1,"x":1},{"id":2,"X":2},{"id":3,"x":3,"X":4}]');
+SELECT read('[{"id":1,"x":1,"X":null},{"id":2,"X":2},{"id":3,"x":3,"X":4}]');
 SELECT read('{"id":1,"tags":[]}');
 SELECT read('{"id":1,"tags":[]}', '{"rows_at": "$"}');
 SELECT read('{"value":[{"@odata.etag":"e","id":"1","name":"a","fields":{"id":"1","name":"b","Title":"t"}}]}');

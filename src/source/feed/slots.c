@@ -180,6 +180,20 @@ find_alike(Slots *slots, const char *spelling)
 	return slot;
 }
 
+/* The rows that had only one of the two spellings cannot be told apart any more. */
+static void
+check_not_merged(const Input *input, int64 line, const char **names, Slot **found, int last)
+{
+	for (int i = 0; i < last; i++)
+		if (found[i] == found[last] && strcmp(tidy(names[i]), tidy(names[last])) != 0)
+			input_fail(
+			    input, line,
+			    psprintf("\"%s\" and \"%s\" are two columns here, but were read as one before",
+			             tidy(names[i]), tidy(names[last])),
+			    "Names that differ only in case are one column until they stand side by side. "
+			    "Rename one, or give the first row both.");
+}
+
 void
 slots_bind(Slots *slots, const Document *document, int64 line, const char **names, int count,
            Slot **result)
@@ -199,6 +213,8 @@ slots_bind(Slots *slots, const Document *document, int64 line, const char **name
 			if ((result[i] = map_get(slots->by_name, tidy(names[i]))) != NULL)
 				map_put(slots->by_spelling, names[i], result[i]);
 		}
+		if (result[i] && result[i]->bound_at == slots->bindings)
+			check_not_merged(input, line, names, result, i);
 		if (result[i])
 			claim(slots, result[i], input, line);
 	}
