@@ -53,7 +53,7 @@ COMMENT ON COLUMN drift.feeds.location IS
 'The file, glob or URL. Only the source''s owner sees the query of a URL.';
 COMMENT ON COLUMN drift.feeds.options IS 'The options that were stated.';
 COMMENT ON COLUMN drift.feeds.habits IS
-'What its data has proved so far: decimal point, decimal comma, day first, month first.';
+'What its data has proved so far: decimal point, decimal comma, day first, month first, or where its JSON rows are. Also: decimal point assumed.';
 
 CREATE VIEW drift.feed_files AS
 SELECT t.source, t.schema_name COLLATE "default", t.table_name COLLATE "default",
