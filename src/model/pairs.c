@@ -9,6 +9,7 @@
 #include "model/pairs.h"
 
 #define CHUNK_ENTRIES 1024
+#define PREFETCH_DISTANCE 16
 
 typedef struct Slot
 {
@@ -20,7 +21,7 @@ typedef struct Slot
 struct Pairs
 {
 	MemoryContext memory;
-	struct slots_hash *slots;
+	struct slots_hash *slots; /* NULL before the first row */
 	Pair **chunks;
 	uint32 count; /* the versions come first; the entry after the last is a probe */
 	uint32 capacity;
@@ -58,7 +59,7 @@ hash_of(const pg_uuid_t *identity)
 #include "lib/simplehash.h"
 
 Pairs *
-pairs_create(int64 capacity, int64 expected)
+pairs_create(int64 capacity)
 {
 	MemoryContext memory =
 	    AllocSetContextCreate(CurrentMemoryContext, "drift pairs", ALLOCSET_DEFAULT_SIZES);
@@ -68,8 +69,38 @@ pairs_create(int64 capacity, int64 expected)
 	pairs->capacity = Min(capacity, PG_INT32_MAX / 2);
 	pairs->chunks =
 	    MemoryContextAllocZero(memory, (pairs->capacity / CHUNK_ENTRIES + 1) * sizeof(Pair *));
-	pairs->slots = slots_create(memory, Max(Min(expected, pairs->capacity), 16), pairs);
 	return pairs;
+}
+
+static void
+put_probe(Pairs *pairs, Pair probe)
+{
+	Pair **chunk = &pairs->chunks[pairs->count / CHUNK_ENTRIES];
+
+	if (*chunk == NULL)
+		*chunk = MemoryContextAlloc(pairs->memory, CHUNK_ENTRIES * sizeof(Pair));
+	*pair_at(pairs, pairs->count) = probe;
+}
+
+/* All at once, so that the index has its size from the start, and its slots can be fetched ahead.
+ */
+static void
+index_versions(Pairs *pairs)
+{
+	slots_hash *slots = slots_create(pairs->memory, pairs->count + pairs->count / 8 + 16, pairs);
+
+	for (uint32 i = 0; i < pairs->count; i++)
+	{
+		uint32 ahead = Min(i + PREFETCH_DISTANCE, pairs->count - 1);
+		bool found;
+
+		__builtin_prefetch(&slots->data[hash_of(IDENTITY(slots, ahead)) & slots->sizemask]);
+		slots_insert(slots, i, &found);
+
+		/* Of equal versions only the first can be met. The others just keep their numbers. */
+		pair_at(pairs, i)->is_version = !found;
+	}
+	pairs->slots = slots;
 }
 
 /* The number of the entry with that identity, or "count" if there is none. */
@@ -77,13 +108,10 @@ static uint32
 find(Pairs *pairs, const Print *print, bool adds)
 {
 	uint32 probe = pairs->count;
-	Pair **chunk = &pairs->chunks[probe / CHUNK_ENTRIES];
 	Slot *slot;
 	bool found;
 
-	if (*chunk == NULL)
-		*chunk = MemoryContextAlloc(pairs->memory, CHUNK_ENTRIES * sizeof(Pair));
-	*pair_at(pairs, probe) = (Pair){*print};
+	put_probe(pairs, (Pair){*print});
 	if (probe == pairs->capacity || !adds)
 	{
 		slot = slots_lookup(pairs->slots, probe);
@@ -97,16 +125,10 @@ find(Pairs *pairs, const Print *print, bool adds)
 bool
 pairs_add_version(Pairs *pairs, const Print *print)
 {
-	uint32 number = pairs->count;
-
-	if (number == pairs->capacity)
+	if (pairs->count == pairs->capacity)
 		return false;
-
-	/* Of equal versions only the first can be met. The others just keep their numbers. */
-	if (find(pairs, print, true) == number)
-		pair_at(pairs, number)->is_version = true;
-	else
-		pairs->count++;
+	put_probe(pairs, (Pair){*print});
+	pairs->count++;
 	return true;
 }
 
@@ -115,6 +137,8 @@ find_for_row(Pairs *pairs, const Print *print, bool adds)
 {
 	uint32 number = pairs->next;
 
+	if (pairs->slots == NULL)
+		index_versions(pairs);
 	if (number >= pairs->count || !pair_at(pairs, number)->is_version ||
 	    memcmp(&pair_at(pairs, number)->print.identity, &print->identity, UUID_LEN) != 0)
 		number = find(pairs, print, adds);

@@ -24,7 +24,7 @@ typedef struct Pair
 
 typedef struct Pairs Pairs;
 
-extern Pairs *pairs_create(int64 capacity, int64 expected);
+extern Pairs *pairs_create(int64 capacity);
 
 /* Numbers the versions from 0. All come before the first row. False if there is no room. */
 extern bool pairs_add_version(Pairs *pairs, const Print *print);

@@ -40,8 +40,7 @@ sieve_create(size_t bytes, int64 expected, bool may_hold)
 	sieve->capacity = (int64) (bytes / PAIRS_BYTES_PER_ENTRY);
 
 	/* To hold a few rows back is not worth a cache miss for each of the others. */
-	sieve->pairs =
-	    pairs_create(may_hold && expected / 4 < sieve->capacity ? sieve->capacity : 0, expected);
+	sieve->pairs = pairs_create(may_hold && expected / 4 < sieve->capacity ? sieve->capacity : 0);
 	sieve->deferred_versions = buckets_create(sizeof(Deferred));
 	sieve->deferred_rows = buckets_create(sizeof(Deferred));
 	sieve->memory = MemoryContextSwitchTo(old);
@@ -144,11 +143,10 @@ static void
 sift_bucket(Sieve *sieve, int bucket)
 {
 	int64 versions = buckets_count(sieve->deferred_versions, bucket);
-	int64 rows = buckets_count(sieve->deferred_rows, bucket);
 
-	if (rows == 0)
+	if (buckets_count(sieve->deferred_rows, bucket) == 0)
 		return;
-	sieve->pairs = pairs_create(sieve->capacity, 2 * Max(versions, rows));
+	sieve->pairs = pairs_create(sieve->capacity);
 	sieve->next_version = 0;
 	buckets_scan(sieve->deferred_versions, bucket, pair_version, sieve);
 	buckets_scan(sieve->deferred_rows, bucket, pair_row, sieve);
