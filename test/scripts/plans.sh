@@ -15,7 +15,13 @@ INSERT INTO src.parted TABLE src.plain;
 SELECT drift.add_source('erp', 'loopback', '{src}');
 SELECT drift.track('erp', 'plain', '{id}'), drift.track('erp', 'parted', '{id}');
 SELECT drift.set_table('erp', 'parted', partition_by => 'id', partitions => 16);
+
+-- The plans depend on which tables have statistics, so autovacuum must not get to any of them.
+BEGIN;
 SELECT drift.load('erp');
+SELECT format('ALTER TABLE %s SET (autovacuum_enabled = off)', oid::regclass) FROM pg_class
+WHERE relkind = 'r' AND relnamespace IN ('erp_history'::regnamespace, 'erp_staging'::regnamespace) \gexec
+COMMIT;
 SQL
 
 # plans_after TABLE CONDITION: changes those rows, and prints the plans of the next load.
