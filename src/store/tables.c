@@ -5,6 +5,7 @@
 
 #include "base/guard.h"
 #include "base/map.h"
+#include "store/slices.h"
 #include "store/store.h"
 #include "store/tables.h"
 
@@ -182,7 +183,7 @@ store_table_absorb(const Table *heir, const Table *table)
 	    "(SELECT digest FROM drift.stored_reject WHERE table_id = $2)",
 	    args);
 	store_run("DELETE FROM drift.stored_reject WHERE table_id = $1", args);
-	store_run("DELETE FROM drift.stored_slice WHERE table_id = $1", args);
+	store_slices_delete(table);
 	store_run("DELETE FROM drift.stored_column WHERE table_id = $1", args);
 	store_run("DELETE FROM drift.stored_table WHERE id = $1", args);
 }

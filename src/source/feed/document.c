@@ -57,7 +57,7 @@ is_json(Stream *stream, const Dialect *dialect)
 static const char *
 guess_rows(const Envelope *envelope, const Input *input, const Dialect *dialect)
 {
-	if (envelope->misfit)
+	if (envelope->has_misfit)
 		input_fail(
 		    input, 0, "an array that is named like one of rows holds no objects",
 		    input_hint_option("Each row must be an object. If they are elsewhere", ROW_OR_ROWS_AT));

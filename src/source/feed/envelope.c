@@ -87,8 +87,8 @@ walk_array(Walk *walk, const char *name, int depth)
 		return;
 	if (holds_objects || count == 0)
 		note_candidate(walk, rank, count == 0);
-	else if (rank == RANK_FAVOURED && envelope->misfit == NULL)
-		envelope->misfit = pstrdup(walk->path.data);
+	else if (rank == RANK_FAVOURED && !envelope->has_misfit)
+		envelope->has_misfit = true;
 	else
 		walk->has_matrix |= holds_arrays;
 }

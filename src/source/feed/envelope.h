@@ -25,7 +25,7 @@ typedef struct Envelope
 	int candidates;      /* arrays that might hold the rows */
 	const char *likely;  /* the path of the best of them, unless two are as good */
 	bool is_mere_guess;  /* that one is empty, and its name says nothing */
-	const char *misfit;  /* the path of an array that is named like rows, but holds no objects */
+	bool has_misfit;     /* an array is named like one of rows, but holds no objects */
 	const char *next;    /* the link or the cursor that is there, or NULL */
 	const char *sign_at; /* the path of a member that says that there are more pages */
 	bool has_more;       /* a flag says so */
